@@ -1,0 +1,87 @@
+//! Pure decoders: memory in, typed views out.
+
+pub mod map;
+pub mod menu;
+pub mod overworld;
+pub mod scene;
+pub mod team;
+
+use serde::Serialize;
+
+use crate::memory::Memory;
+use map::{Map, MapKey, Place, Player, Point, Tile};
+use menu::{Keyboard, Menu};
+use overworld::Overworld;
+use scene::{Dialog, Scene};
+use team::{Bag, Battle, Party, Trainer};
+
+/// The decoders of one cartridge. Each gives `None` where its view does not apply or cannot be
+/// trusted, and none may panic or hang on any memory.
+pub trait Game: Send + Sync {
+    /// Who owns the screen. Actions call this on every frame.
+    fn scene(&self, m: &Memory) -> Scene;
+    /// The text box on screen. Actions call this on every frame of a conversation.
+    fn dialog(&self, m: &Memory) -> Option<Dialog>;
+    /// The menu that takes input now. The naming screen is [`Self::keyboard`] instead.
+    fn menu(&self, m: &Memory) -> Option<Menu>;
+    fn keyboard(&self, m: &Memory) -> Option<Keyboard>;
+
+    /// The player, while the map is on screen (under a text box or a small menu too).
+    fn player(&self, m: &Memory) -> Option<Player>;
+    /// Any map: the current one as it stands, another as it would on entering it.
+    fn map(&self, m: &Memory, key: MapKey) -> Option<Map>;
+    /// One tile of any map; `None` outside it.
+    fn tile(&self, m: &Memory, key: MapKey, at: Point) -> Option<Tile>;
+    fn place(&self, m: &Memory, key: MapKey) -> Place;
+    /// The maps that the game itself remembers as visited.
+    fn visited(&self, m: &Memory) -> Vec<MapKey>;
+
+    fn party(&self, m: &Memory) -> Option<Party>;
+    fn bag(&self, m: &Memory) -> Option<Bag>;
+    /// The battle, from when both sides are known until the field returns, also while its bag
+    /// or party menu is open.
+    fn battle(&self, m: &Memory) -> Option<Battle>;
+    fn trainer(&self, m: &Memory) -> Option<Trainer>;
+
+    /// The ids of all this game's milestones, in story order.
+    fn milestones(&self) -> Vec<&'static str>;
+    /// The milestones that the game's own flags show as reached.
+    fn reached(&self, m: &Memory) -> Option<Vec<&'static str>>;
+
+    /// The address of the game's 32-bit random state.
+    fn random_state(&self) -> u32;
+    /// True while the game gathers entropy. It has reseeded itself when this turns false.
+    fn gathering_entropy(&self, m: &Memory) -> bool;
+}
+
+/// Everything decoded at one frame.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Observation {
+    pub frame: u64,
+    pub scene: Scene,
+    pub overworld: Option<Overworld>,
+    pub dialog: Option<Dialog>,
+    pub menu: Option<Menu>,
+    pub party: Option<Party>,
+    pub bag: Option<Bag>,
+    pub battle: Option<Battle>,
+    pub trainer: Option<Trainer>,
+    pub milestones: Option<Vec<&'static str>>,
+}
+
+impl Observation {
+    pub fn of(game: &dyn Game, m: &Memory, frame: u64) -> Self {
+        Self {
+            frame,
+            scene: game.scene(m),
+            overworld: Overworld::of(game, m),
+            dialog: game.dialog(m),
+            menu: game.keyboard(m).map(Menu::from).or_else(|| game.menu(m)),
+            party: game.party(m),
+            bag: game.bag(m),
+            battle: game.battle(m),
+            trainer: game.trainer(m),
+            milestones: game.reached(m),
+        }
+    }
+}

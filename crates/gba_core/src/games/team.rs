@@ -1,0 +1,129 @@
+//! The party, the bag, the trainer and battles.
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Condition {
+    Healthy,
+    Asleep,
+    Poisoned,
+    Burned,
+    Frozen,
+    Paralyzed,
+    Fainted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Move {
+    pub move_id: u16,
+    pub name: String,
+    pub r#type: String,
+    /// 0 for a move that does no direct damage.
+    pub power: u8,
+    pub pp: u8,
+    pub max_pp: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Member {
+    /// The place in the party as its menu shows it, from 0.
+    pub slot: usize,
+    pub species_id: u16,
+    pub species: String,
+    pub nickname: String,
+    pub level: u8,
+    pub current_hp: u16,
+    pub max_hp: u16,
+    pub status: Condition,
+    pub types: Vec<String>,
+    pub moves: Vec<Move>,
+    pub held_item: Option<String>,
+    pub is_egg: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Party {
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Item {
+    /// `items`, `key-items`, `poke-balls`, `tm-hm` or `berries`.
+    pub pocket: &'static str,
+    pub item_id: u16,
+    pub name: String,
+    pub count: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Bag {
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Trainer {
+    pub name: String,
+    pub money: u32,
+    pub badges: u8,
+}
+
+/// An opponent as a player sees it: a health bar, and no moves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Opponent {
+    pub species_id: u16,
+    pub species: String,
+    pub level: u8,
+    /// How full the health bar is. 0 only when fainted, and 100 only when the bar is full.
+    pub hp_percent: u8,
+    pub status: Condition,
+    pub types: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BattleKind {
+    Wild,
+    Trainer,
+    Safari,
+    /// A demonstration that the game plays by itself.
+    Tutorial,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    AwaitingInput,
+    Resolving,
+    Won,
+    Lost,
+    Fled,
+    Caught,
+    OpponentFled,
+    /// Over in another way, such as running out of Safari Balls.
+    Ended,
+}
+
+impl Phase {
+    pub fn is_over(self) -> bool {
+        !matches!(self, Self::AwaitingInput | Self::Resolving)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Battle {
+    pub kind: BattleKind,
+    pub phase: Phase,
+    pub opponent: Opponent,
+    /// The other opponent of a double battle.
+    pub second_opponent: Option<Opponent>,
+    /// The party member that fights, or that is choosing in a double battle.
+    pub active_party_slot: Option<usize>,
+    /// That member's moves.
+    pub moves: Vec<Move>,
+}

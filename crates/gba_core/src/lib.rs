@@ -1,0 +1,6 @@
+//! The native half of Clankie: an emulator, decoders of its memory, and actions built on both.
+
+pub mod actions;
+pub mod buttons;
+pub mod games;
+pub mod memory;
