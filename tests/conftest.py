@@ -1,0 +1,50 @@
+"""Fixtures for the files that users bring, and isolation from the user's own state."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+TEST_DATA = Path(os.environ.get("CLANKIE_TEST_DATA") or "~/.cache/clankie/test-data").expanduser()
+NO_FILE = "no test data:"
+
+
+@pytest.fixture(scope="session")
+def data_file():
+    """`data_file("cpu-tests/arm.gba")` is that path in the test data, or skips the test."""
+
+    def find(name):
+        path = TEST_DATA / name
+        if not path.exists():
+            pytest.skip(f"{NO_FILE} {name}")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def rom(data_file):
+    """`rom("firered_rev1")` is the path of a real cartridge, or skips the test."""
+    return lambda name: data_file(f"roms/{name}.gba")
+
+
+@pytest.fixture(scope="session")
+def state(data_file):
+    """`state("emerald", "name")` is the path of states/emerald/name.ss1, or skips the test."""
+    return lambda game, name: data_file(f"states/{game}/{name}.ss1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_state_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.delenv("CLANKIE_GBA_PLAY_JOURNAL_DIR", raising=False)
+        yield
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    count = sum(NO_FILE in str(report.longrepr) for report in skipped)
+    terminalreporter.write_line(
+        f"{count} tests skipped for want of a cartridge or state in {TEST_DATA}"
+    )
