@@ -2,5 +2,8 @@
 
 pub mod actions;
 pub mod buttons;
+pub mod emulator;
 pub mod games;
 pub mod memory;
+#[cfg(feature = "python")]
+mod python;

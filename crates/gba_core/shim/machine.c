@@ -1,0 +1,132 @@
+/* Making, running and inspecting a console. */
+#include "machine.h"
+
+#include <mgba/internal/gba/overrides.h>
+
+/* The cartridge's clock starts at 2000-01-01 10:00 and follows the frame count. */
+#define CLOCK_EPOCH 946720800
+
+struct Regions {
+	uint8_t *ewram, *iwram, *io, *palette, *vram, *oam;
+};
+
+static time_t clock_now(struct mRTCSource* clock) {
+	uint64_t frames = MACHINE_OF(clock, clock)->gba.video.frameCounter;
+	return CLOCK_EPOCH + frames * VIDEO_TOTAL_LENGTH / GBA_ARM7TDMI_FREQUENCY;
+}
+
+/* What GBALoadROM does, without its copy and its checksum. */
+static void insert(struct GBA* gba, uint32_t* rom, size_t visible, uint32_t crc32) {
+	gba->memory.rom = rom;
+	gba->memory.romSize = gba->pristineRomSize = visible;
+	gba->memory.romMask = visible - 1;
+	gba->romCrc32 = crc32;
+	GBAHardwareInit(&gba->memory.hw, &((uint16_t*) rom)[GPIO_REG_DATA >> 1]);
+	GBAUnlCartDetect(gba);
+}
+
+/* `rom` is 32 MiB, writable and outlives the machine. `visible` is a power of two. */
+struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, uint32_t idle_loop) {
+	struct Machine* m = calloc(1, sizeof(*m));
+	if (!m) {
+		return NULL;
+	}
+	struct GBA* gba = &m->gba;
+	GBACreate(gba);
+	ARMSetComponents(&m->cpu, &gba->d, CPU_COMPONENT_MAX, m->components);
+	ARMInit(&m->cpu);
+	m->clock.unixTime = clock_now;
+	gba->rtcSource = &m->clock;
+
+	GBAVideoSoftwareRendererCreate(&m->renderer);
+	m->renderer.outputBuffer = m->pixels;
+	m->renderer.outputBufferStride = GBA_VIDEO_HORIZONTAL_PIXELS;
+	GBAVideoAssociateRenderer(&gba->video, &m->renderer.d);
+
+	insert(gba, rom, visible, crc32);
+	gba->memory.hw.devices &= ~HW_GB_PLAYER_DETECTION;
+	GBAOverrideApplyDefaults(gba, NULL);
+	if (idle_loop) {
+		gba->idleLoop = idle_loop;
+	}
+	ARMReset(&m->cpu);
+	mTimingInterrupt(&gba->timing);
+	return m;
+}
+
+void shim_free(struct Machine* m) {
+	m->gba.memory.rom = NULL;
+	ARMDeinit(&m->cpu);
+	GBADestroy(&m->gba);
+	free(m);
+}
+
+void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw) {
+	struct GBA* gba = &m->gba;
+	gba->keysActive = buttons;
+	GBATestKeypadIRQ(gba);
+	gba->video.frameskipCounter = !draw;
+	uint32_t frame = gba->video.frameCounter;
+	uint32_t start = mTimingCurrentTime(&gba->timing);
+	while (gba->video.frameCounter == frame &&
+	       mTimingCurrentTime(&gba->timing) - start < VIDEO_TOTAL_LENGTH + VIDEO_HORIZONTAL_LENGTH) {
+		ARMRunLoop(&m->cpu);
+	}
+	if (!draw) {
+		m->renderer.d.finishFrame(&m->renderer.d);
+	}
+}
+
+uint32_t shim_frame(const struct Machine* m) {
+	return m->gba.video.frameCounter;
+}
+
+void shim_picture(const struct Machine* m, uint8_t* rgb) {
+	for (int i = 0; i < PIXELS; ++i) {
+		memcpy(&rgb[3 * i], &m->pixels[i], 3);
+	}
+}
+
+struct Regions shim_regions(struct Machine* m) {
+	struct GBA* gba = &m->gba;
+	return (struct Regions) {
+		(uint8_t*) gba->memory.wram, (uint8_t*) gba->memory.iwram, (uint8_t*) gba->memory.io,
+		(uint8_t*) gba->video.palette, (uint8_t*) gba->video.vram, (uint8_t*) gba->video.oam.raw,
+	};
+}
+
+void shim_poke(struct Machine* m, uint32_t address, uint8_t value) {
+	uint16_t half = GBAView16(&m->cpu, address);
+	half = address & 1 ? (half & 0xFF) | value << 8 : (half & 0xFF00) | value;
+	GBAStore16(&m->cpu, address & ~1, half, NULL);
+}
+
+size_t shim_take_audio(struct Machine* m, int16_t* samples, size_t capacity) {
+	return mAudioBufferRead(&m->gba.audio.psg.buffer, samples, capacity);
+}
+
+uint32_t shim_sample_rate(const struct Machine* m) {
+	return GBA_ARM7TDMI_FREQUENCY / m->gba.audio.sampleInterval;
+}
+
+uint8_t* shim_save_memory(struct Machine* m, size_t* size) {
+	*size = GBASavedataSize(&m->gba.memory.savedata);
+	return m->gba.memory.savedata.data;
+}
+
+void shim_set_save_type(struct Machine* m, int type) {
+	GBASavedataForceType(&m->gba.memory.savedata, type);
+}
+
+void shim_serialize(struct Machine* m, struct GBASerializedState* state) {
+	GBASerialize(&m->gba, state);
+}
+
+bool shim_deserialize(struct Machine* m, const struct GBASerializedState* state) {
+	m->gba.keysActive = 0;
+	if (!GBADeserialize(&m->gba, state)) {
+		return false;
+	}
+	m->gba.haltPending = false;
+	return true;
+}

@@ -1,0 +1,175 @@
+//! The safe face of the C shim.
+
+use std::ffi::{c_int, c_void};
+use std::ptr::NonNull;
+use std::{io, slice};
+
+use memmap2::MmapMut;
+
+use super::picture::Picture;
+use super::raw::{RAW_SIZE, Raw};
+use super::{Cartridge, Result};
+use crate::buttons::Buttons;
+use crate::memory::Memory;
+
+type Handle = NonNull<c_void>;
+
+#[repr(C)]
+struct Regions {
+    ewram: *const u8,
+    iwram: *const u8,
+    io: *const u8,
+    palette: *const u8,
+    vram: *const u8,
+    oam: *const u8,
+}
+
+unsafe extern "C" {
+    fn shim_new(rom: *mut u8, visible: usize, crc32: u32, idle_loop: u32) -> Option<Handle>;
+    fn shim_free(machine: Handle);
+    fn shim_run_frame(machine: Handle, buttons: u16, draw: bool);
+    fn shim_frame(machine: Handle) -> u32;
+    fn shim_picture(machine: Handle, rgb: *mut u8);
+    fn shim_regions(machine: Handle) -> Regions;
+    fn shim_poke(machine: Handle, address: u32, value: u8);
+    fn shim_take_audio(machine: Handle, samples: *mut [i16; 2], capacity: usize) -> usize;
+    fn shim_sample_rate(machine: Handle) -> u32;
+    fn shim_save_memory(machine: Handle, size: &mut usize) -> *mut u8;
+    fn shim_set_save_type(machine: Handle, kind: c_int);
+    fn shim_serialize(machine: Handle, state: *mut u8);
+    fn shim_deserialize(machine: Handle, state: *const u8) -> bool;
+}
+
+/// mGBA reads and writes a raw state as a struct, so it needs that alignment.
+#[repr(C, align(8))]
+struct Aligned([u8; RAW_SIZE]);
+
+pub struct Machine {
+    handle: Handle,
+    rom: MmapMut,
+    rom_length: usize,
+}
+
+// SAFETY: a machine shares no mutable state with another, and none is tied to a thread.
+unsafe impl Send for Machine {}
+
+impl Machine {
+    pub fn new(cartridge: &Cartridge, idle_loop: Option<u32>) -> Result<Self> {
+        let mut rom = cartridge.map_private()?;
+        let (visible, crc32) = (cartridge.visible_size(), cartridge.crc32());
+        // SAFETY: the mapping is 32 MiB, does not move, and is dropped after the machine.
+        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, idle_loop.unwrap_or(0)) };
+        let handle = handle.ok_or_else(|| io::Error::from(io::ErrorKind::OutOfMemory))?;
+        Ok(Self { handle, rom, rom_length: cartridge.bytes().len() })
+    }
+
+    pub fn run_frame(&mut self, buttons: Buttons, draw: bool) {
+        // SAFETY: the handle is live, and ours alone.
+        unsafe { shim_run_frame(self.handle, buttons.bits(), draw) }
+    }
+
+    pub fn frame(&self) -> u32 {
+        // SAFETY: the handle is live.
+        unsafe { shim_frame(self.handle) }
+    }
+
+    pub fn copy_picture(&self, picture: &mut Picture) {
+        // SAFETY: the handle is live, and a picture holds three bytes for every pixel.
+        unsafe { shim_picture(self.handle, picture.rgb_mut().as_mut_ptr()) }
+    }
+
+    pub fn memory(&self) -> Memory<'_> {
+        // SAFETY: these are mGBA's region sizes, and regions change only under `&mut self`.
+        unsafe {
+            let regions = shim_regions(self.handle);
+            Memory {
+                ewram: slice::from_raw_parts(regions.ewram, 0x40000),
+                iwram: slice::from_raw_parts(regions.iwram, 0x8000),
+                io: slice::from_raw_parts(regions.io, 0x400),
+                palette: slice::from_raw_parts(regions.palette, 0x400),
+                vram: slice::from_raw_parts(regions.vram, 0x18000),
+                oam: slice::from_raw_parts(regions.oam, 0x400),
+                rom: &self.rom[..self.rom_length],
+            }
+        }
+    }
+
+    pub fn poke(&mut self, address: u32, value: u8) {
+        // SAFETY: the handle is live and ours alone; mGBA's bus takes any address.
+        unsafe { shim_poke(self.handle, address, value) }
+    }
+
+    /// Moves the stereo samples made since the last call to the end of `samples`.
+    pub fn take_audio(&mut self, samples: &mut Vec<[i16; 2]>) {
+        const CHUNK: usize = 4096;
+        loop {
+            samples.reserve(CHUNK);
+            // SAFETY: there is room for a chunk, and the shim says how much of it was filled.
+            unsafe {
+                let end = samples.as_mut_ptr().add(samples.len());
+                let count = shim_take_audio(self.handle, end, CHUNK);
+                samples.set_len(samples.len() + count);
+                if count < CHUNK {
+                    return;
+                }
+            }
+        }
+    }
+
+    pub fn sample_rate(&self) -> u32 {
+        // SAFETY: the handle is live.
+        unsafe { shim_sample_rate(self.handle) }
+    }
+
+    /// The battery-backed memory: empty until its type is known.
+    pub fn save_memory(&mut self) -> &mut [u8] {
+        let mut size = 0;
+        // SAFETY: the handle is live and ours alone, and the shim gives the buffer's size.
+        unsafe {
+            let data = shim_save_memory(self.handle, &mut size);
+            if data.is_null() { &mut [] } else { slice::from_raw_parts_mut(data, size) }
+        }
+    }
+
+    /// `kind` is one of mGBA's `GBASavedataType`.
+    pub fn set_save_type(&mut self, kind: c_int) {
+        // SAFETY: the handle is live and ours alone; mGBA ignores types that it does not know.
+        unsafe { shim_set_save_type(self.handle, kind) }
+    }
+
+    /// Appends a raw state. It takes `&mut self` because mGBA brings its timers up to date.
+    pub fn serialize(&mut self, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.resize(start + RAW_SIZE, 0);
+        let state = out[start..].as_mut_ptr();
+        assert!(state.addr().is_multiple_of(align_of::<Aligned>()));
+        // SAFETY: the handle is live and ours alone, and the buffer has the size and alignment.
+        unsafe { shim_serialize(self.handle, state) }
+    }
+
+    /// Leaves the machine as it was if mGBA refuses the state.
+    pub fn deserialize(&mut self, raw: Raw) -> bool {
+        let mut state = raw.bytes().as_ptr();
+        let aligned;
+        if !state.addr().is_multiple_of(align_of::<Aligned>()) {
+            aligned = raw
+                .bytes()
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&word| u64::from_ne_bytes(word))
+                .collect::<Vec<_>>();
+            state = aligned.as_ptr().cast();
+        }
+        // SAFETY: the handle is live and ours alone. The state has the size and alignment, and
+        // `Raw` has checked every field that mGBA uses as an index.
+        unsafe { shim_deserialize(self.handle, state) }
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        // SAFETY: the handle is live, and not used again.
+        unsafe { shim_free(self.handle) }
+    }
+}

@@ -1,0 +1,252 @@
+//! mGBA behind a safe type: frames, pictures, memory and states.
+#![allow(unsafe_code)]
+
+mod cartridge;
+mod error;
+mod foreign;
+mod machine;
+mod picture;
+mod raw;
+mod state;
+
+pub use cartridge::{Cartridge, MAX_CARTRIDGE_SIZE};
+pub use error::{Error, Result};
+pub use picture::{HEIGHT, Rgb, WIDTH};
+use xxhash_rust::xxh3::Xxh3;
+
+use self::foreign::Foreign;
+use self::machine::Machine;
+use self::picture::{PICTURE_SIZE, Picture};
+use self::raw::{RAW_SIZE, Raw};
+use self::state::State;
+use crate::buttons::Buttons;
+use crate::memory::Memory;
+
+/// Rises whenever the same input would give another run in [`Speed::Turbo`].
+pub const TIMING_VERSION: u32 = 1;
+/// The largest save chip, with room for the clock footer that emulators append.
+const MAX_SAVE_SIZE: usize = 0x20000 + 0x100;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Speed {
+    /// The same game rules without sound, and with a timing of its own.
+    #[default]
+    Turbo,
+    /// The same memory and pictures as stock mGBA, with sound.
+    Accurate,
+}
+
+pub struct Emulator {
+    machine: Machine,
+    cartridge: Cartridge,
+    speed: Speed,
+    picture: Picture,
+    audio: Vec<[i16; 2]>,
+    revision: u64,
+}
+
+impl Emulator {
+    pub fn new(cartridge: Cartridge, speed: Speed) -> Result<Self> {
+        // WaitForVBlank's loop. mGBA knows Emerald's itself.
+        let idle_loop = match (speed, cartridge.crc32()) {
+            (Speed::Turbo, 0xDD88_761C | 0xD69C_96CC) => Some(0x0800_08AA),
+            (Speed::Turbo, 0x84EE_4776 | 0xDAFF_ECEC) => Some(0x0800_08BE),
+            _ => None,
+        };
+        let machine = Machine::new(&cartridge, idle_loop)?;
+        Ok(Self {
+            machine,
+            cartridge,
+            speed,
+            picture: Picture::white(),
+            audio: Vec::new(),
+            revision: 0,
+        })
+    }
+
+    pub fn cartridge(&self) -> &Cartridge {
+        &self.cartridge
+    }
+
+    pub fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    /// Holds `buttons` for `frames` frames, and draws the last.
+    pub fn run(&mut self, frames: u32, buttons: Buttons) {
+        if let Some(unseen) = frames.checked_sub(1) {
+            self.run_unseen(unseen, buttons);
+            self.run_frame(buttons, true);
+            self.machine.copy_picture(&mut self.picture);
+        }
+    }
+
+    /// Like [`Self::run`], but the picture stays as it was.
+    pub fn run_unseen(&mut self, frames: u32, buttons: Buttons) {
+        for _ in 0..frames {
+            self.run_frame(buttons, false);
+        }
+    }
+
+    fn run_frame(&mut self, buttons: Buttons, draw: bool) {
+        self.revision += 1;
+        self.machine.run_frame(buttons, draw);
+        if self.speed == Speed::Accurate {
+            self.machine.take_audio(&mut self.audio);
+            let limit = 10 * self.sample_rate() as usize;
+            if self.audio.len() > 2 * limit {
+                self.audio.drain(..self.audio.len() - limit);
+            }
+        }
+    }
+
+    /// Frames since power-on.
+    pub fn frame(&self) -> u64 {
+        self.machine.frame().into()
+    }
+
+    /// Rises whenever memory may have changed, so that what is decoded from it can be cached.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The last picture drawn.
+    pub fn screen(&self) -> &Rgb {
+        self.picture.rgb()
+    }
+
+    /// A hash of [`Self::screen`]. Its text form is `{:016x}`.
+    pub fn digest(&self) -> u64 {
+        self.picture.digest()
+    }
+
+    pub fn png(&self) -> Vec<u8> {
+        self.picture.png()
+    }
+
+    /// The stereo samples made since the last call; none in turbo.
+    pub fn audio(&mut self) -> Vec<[i16; 2]> {
+        std::mem::take(&mut self.audio)
+    }
+
+    pub fn sample_rate(&self) -> u32 {
+        self.machine.sample_rate()
+    }
+
+    pub fn memory(&self) -> Memory<'_> {
+        self.machine.memory()
+    }
+
+    pub fn read(&self, address: u32, length: usize) -> Result<&[u8]> {
+        let tail = self.memory().tail(address);
+        let bytes = tail.get(..length).filter(|_| !tail.is_empty());
+        bytes.ok_or(Error::Address { address, length, kind: "readable" })
+    }
+
+    /// Writes to work RAM or video memory.
+    pub fn write(&mut self, address: u32, bytes: &[u8]) -> Result<()> {
+        if !matches!(address >> 24, 2 | 3 | 5..=7) || self.read(address, bytes.len()).is_err() {
+            return Err(Error::Address { address, length: bytes.len(), kind: "writable" });
+        }
+        self.revision += 1;
+        for (address, &byte) in (address..).zip(bytes) {
+            self.machine.poke(address, byte);
+        }
+        Ok(())
+    }
+
+    /// A hash of memory, registers and the cycle count.
+    pub fn state_digest(&mut self) -> u64 {
+        let mut raw = Vec::new();
+        self.machine.serialize(&mut raw);
+        let mut hash = Xxh3::new();
+        // The cycle count and registers, then everything from the palette on.
+        for part in [&raw[0xC..0x6C], &raw[0x70..0x130], &raw[0x800..], self.machine.save_memory()]
+        {
+            hash.update(part);
+        }
+        hash.digest()
+    }
+
+    pub fn save_state(&mut self) -> Vec<u8> {
+        let capacity = RAW_SIZE + self.machine.save_memory().len() + PICTURE_SIZE + 0x400;
+        let mut writer = state::Writer::new(&self.cartridge, self.speed, capacity);
+        writer.section(state::RAW, |out| self.machine.serialize(out));
+        writer.section(state::SAVE, |out| out.extend_from_slice(self.machine.save_memory()));
+        writer.section(state::PICTURE, |out| out.extend_from_slice(self.picture.rgb()));
+        writer.finish()
+    }
+
+    /// Loads one of our states or one of mGBA's. After an error the game is as it was.
+    pub fn load_state(&mut self, file: &[u8]) -> Result<()> {
+        if let Some(sections) = file.strip_prefix(state::MAGIC) {
+            let state = State::read(sections)?;
+            let raw = Raw::check(state.raw, &self.cartridge)?;
+            if state.sha1 != self.cartridge.sha1() {
+                return Err(Error::state("it is from another cartridge"));
+            }
+            self.restore(raw, state.save)?;
+            self.picture.rgb_mut().copy_from_slice(state.picture);
+        } else {
+            let state = Foreign::read(file)?;
+            let raw = Raw::check(&state.raw, &self.cartridge)?;
+            let picture = state.picture.map_or_else(|| self.draw_aside(raw), Ok)?;
+            self.restore(raw, &state.save)?;
+            self.picture = picture;
+        }
+        Ok(())
+    }
+
+    fn restore(&mut self, raw: Raw, save: &[u8]) -> Result<()> {
+        if !self.machine.deserialize(raw) {
+            return Err(Error::state(
+                "mGBA refuses it: it is damaged, or stopped inside a real BIOS",
+            ));
+        }
+        self.fill_save_memory(save);
+        self.audio.clear();
+        self.revision += 1;
+        Ok(())
+    }
+
+    /// The picture for a state that has none: its next frame, on a scratch machine.
+    fn draw_aside(&self, raw: Raw) -> Result<Picture> {
+        let mut scratch = Self::new(self.cartridge.clone(), self.speed)?;
+        scratch.restore(raw, &[])?;
+        scratch.run(1, Buttons::NONE);
+        Ok(scratch.picture)
+    }
+
+    /// Replaces the cartridge's battery-backed memory. Games read it when they start.
+    pub fn load_save(&mut self, file: &[u8]) -> Result<()> {
+        // Emulators append a clock footer of a few bytes.
+        let size = file.len() & !0xFF;
+        let kind = match size {
+            0x8000 => 1,
+            0x10000 => 2,
+            0x20000 => 3,
+            0x2000 => 4,
+            0x200 => 5,
+            _ => return Err(Error::Save(format!("no save chip holds {} bytes", file.len()))),
+        };
+        if self.machine.save_memory().is_empty() {
+            self.machine.set_save_type(kind);
+        }
+        self.fill_save_memory(&file[..size]);
+        Ok(())
+    }
+
+    fn fill_save_memory(&mut self, save: &[u8]) {
+        let memory = self.machine.save_memory();
+        let (given, erased) = memory.split_at_mut(save.len().min(memory.len()));
+        given.copy_from_slice(&save[..given.len()]);
+        erased.fill(0xFF);
+    }
+
+    /// An independent emulator in the same state.
+    pub fn fork(&mut self) -> Result<Self> {
+        let mut twin = Self::new(self.cartridge.clone(), self.speed)?;
+        twin.load_state(&self.save_state())?;
+        Ok(twin)
+    }
+}

@@ -1,0 +1,200 @@
+//! `_core.Cartridge` and `_core.Emulator`.
+
+use std::fmt::Write;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+use pyo3::types::PyBytes;
+
+use super::ClankieError;
+use crate::buttons::Buttons;
+use crate::emulator::{Cartridge, Emulator, HEIGHT, Speed, WIDTH};
+
+/// A long run looks for Ctrl-C this often.
+const FRAMES_BETWEEN_SIGNALS: u32 = 256;
+
+#[pyclass(name = "Cartridge", module = "clankie._core", frozen)]
+pub struct PyCartridge(pub(super) Cartridge);
+
+#[pymethods]
+impl PyCartridge {
+    #[new]
+    fn new(py: Python, image: &[u8]) -> PyResult<Self> {
+        Ok(Self(py.detach(|| Cartridge::new(image))?))
+    }
+
+    #[getter]
+    fn title(&self) -> String {
+        self.0.title()
+    }
+
+    #[getter]
+    fn code(&self) -> String {
+        self.0.code()
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.bytes().len()
+    }
+
+    #[getter]
+    fn sha1(&self) -> String {
+        hex(&self.0.sha1())
+    }
+
+    #[getter]
+    fn sha256(&self) -> String {
+        hex(&self.0.sha256())
+    }
+
+    fn __bytes__(&self) -> &[u8] {
+        self.0.bytes()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Cartridge {} ({})>", self.title(), self.code())
+    }
+}
+
+#[pyclass(name = "Emulator", module = "clankie._core", frozen)]
+pub struct PyEmulator(Mutex<Emulator>);
+
+impl PyEmulator {
+    /// Lends the emulator to `work`, with the GIL released.
+    pub(super) fn with<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut Emulator) -> T + Send,
+    ) -> T {
+        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    /// For work too brief to be worth releasing the GIL.
+    pub(super) fn lock(&self, py: Python) -> MutexGuard<'_, Emulator> {
+        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl PyEmulator {
+    #[new]
+    fn new(py: Python, cartridge: &PyCartridge, speed: &str) -> PyResult<Self> {
+        let speed = match speed {
+            "turbo" => Speed::Turbo,
+            "accurate" => Speed::Accurate,
+            _ => {
+                let message = format!("unknown speed {speed:?}: use \"turbo\" or \"accurate\"");
+                return Err(ClankieError::new_err(message));
+            }
+        };
+        Ok(Self(Mutex::new(py.detach(|| Emulator::new(cartridge.0.clone(), speed))?)))
+    }
+
+    #[getter]
+    fn cartridge(&self, py: Python) -> PyCartridge {
+        PyCartridge(self.lock(py).cartridge().clone())
+    }
+
+    #[getter]
+    fn speed(&self, py: Python) -> &'static str {
+        match self.lock(py).speed() {
+            Speed::Turbo => "turbo",
+            Speed::Accurate => "accurate",
+        }
+    }
+
+    #[getter]
+    fn frame(&self, py: Python) -> u64 {
+        self.lock(py).frame()
+    }
+
+    #[getter]
+    fn revision(&self, py: Python) -> u64 {
+        self.lock(py).revision()
+    }
+
+    #[getter]
+    fn sample_rate(&self, py: Python) -> u32 {
+        self.lock(py).sample_rate()
+    }
+
+    fn run(&self, py: Python, mut frames: u32, buttons: Vec<String>) -> PyResult<()> {
+        let buttons = buttons.into_iter().map(|name| button(&name)).collect::<PyResult<_>>()?;
+        while frames > FRAMES_BETWEEN_SIGNALS {
+            self.with(py, |emulator| emulator.run_unseen(FRAMES_BETWEEN_SIGNALS, buttons));
+            frames -= FRAMES_BETWEEN_SIGNALS;
+            py.check_signals()?;
+        }
+        self.with(py, |emulator| emulator.run(frames, buttons));
+        Ok(())
+    }
+
+    fn screen<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        PyArray1::from_slice(py, self.lock(py).screen()).reshape([HEIGHT, WIDTH, 3])
+    }
+
+    fn digest(&self, py: Python) -> String {
+        format!("{:016x}", self.lock(py).digest())
+    }
+
+    fn state_digest(&self, py: Python) -> String {
+        format!("{:016x}", self.with(py, Emulator::state_digest))
+    }
+
+    fn png(&self, py: Python) -> Vec<u8> {
+        self.with(py, |emulator| emulator.png())
+    }
+
+    fn audio<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i16>>> {
+        let samples = self.lock(py).audio();
+        let count = samples.len();
+        PyArray1::from_vec(py, samples.into_flattened()).reshape([count, 2])
+    }
+
+    fn read<'py>(
+        &self,
+        py: Python<'py>,
+        address: u32,
+        length: usize,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, self.lock(py).read(address, length)?))
+    }
+
+    fn write(&self, py: Python, address: u32, data: &[u8]) -> PyResult<()> {
+        Ok(self.lock(py).write(address, data)?)
+    }
+
+    fn save_state(&self, py: Python) -> Vec<u8> {
+        self.with(py, Emulator::save_state)
+    }
+
+    fn load_state(&self, py: Python, state: &[u8]) -> PyResult<()> {
+        Ok(self.with(py, |emulator| emulator.load_state(state))?)
+    }
+
+    fn load_save(&self, py: Python, save: &[u8]) -> PyResult<()> {
+        Ok(self.lock(py).load_save(save)?)
+    }
+
+    fn fork(&self, py: Python) -> PyResult<Self> {
+        Ok(Self(Mutex::new(self.with(py, Emulator::fork)?)))
+    }
+}
+
+fn button(name: &str) -> PyResult<Buttons> {
+    Buttons::named(name).ok_or_else(|| {
+        let names: Vec<_> =
+            Buttons::all().iter_names().map(|(name, _)| name.to_lowercase()).collect();
+        ClankieError::new_err(format!("unknown button {name:?}: use {}", names.join(", ")))
+    })
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut text, byte| {
+        write!(text, "{byte:02x}").expect("a string takes every write");
+        text
+    })
+}

@@ -1,0 +1,22 @@
+//! The module `clankie._core`: glue, and no logic.
+
+mod emulator;
+
+use pyo3::prelude::*;
+
+pyo3::import_exception!(clankie.errors, ClankieError);
+
+impl From<crate::emulator::Error> for PyErr {
+    fn from(error: crate::emulator::Error) -> Self {
+        ClankieError::new_err(error.to_string())
+    }
+}
+
+#[pymodule]
+fn _core(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("TIMING_VERSION", crate::emulator::TIMING_VERSION)?;
+    module.add("MAX_CARTRIDGE_SIZE", crate::emulator::MAX_CARTRIDGE_SIZE)?;
+    module.add_class::<emulator::PyCartridge>()?;
+    module.add_class::<emulator::PyEmulator>()?;
+    Ok(())
+}
