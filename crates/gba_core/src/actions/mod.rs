@@ -1,4 +1,17 @@
 //! Composite actions, generic over the game. Every per-frame loop is here.
 
 pub mod catalogue;
+mod choosing;
+mod driver;
+mod errand;
+mod errands;
+mod pad;
+mod reading;
 pub mod report;
+mod route;
+mod session;
+mod trips;
+mod typing;
+mod walking;
+
+pub use session::Session;

@@ -49,6 +49,8 @@ pub enum Stop {
     /// The menu went away before the cursor arrived, or another came up than the one needed.
     MenuClosed,
     CursorStalled,
+    /// A menu on the way does not offer what was asked for.
+    EntryMissing,
 
     Arrived,
     /// The walk went through the exit that was its target.
@@ -66,6 +68,12 @@ pub enum Stop {
     NoResponse,
     /// The game turned the request down; the transcript has its words.
     Declined,
+}
+
+impl Stop {
+    pub fn is_bound(self) -> bool {
+        matches!(self, Self::InputBoundReached | Self::FrameBoundReached)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -108,6 +116,12 @@ pub struct Refusal {
     pub code: RefusalCode,
     /// The reason in play terms, as a clause: `(3, 4) is solid; the nearest reachable tile is (3, 5)`.
     pub reason: String,
+}
+
+impl RefusalCode {
+    pub fn because(self, reason: impl Into<String>) -> Refusal {
+        Refusal { code: self, reason: reason.into() }
+    }
 }
 
 /// The raw input of an action, from which it can be run again.

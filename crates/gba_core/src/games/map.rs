@@ -51,6 +51,12 @@ impl Point {
     }
 }
 
+impl std::fmt::Display for Point {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "({}, {})", self.x, self.y)
+    }
+}
+
 /// A game's own number for a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MapKey(pub u16);
@@ -87,6 +93,12 @@ pub enum Ground {
     Ice,
     /// Open, but does something that routing does not model, such as a floor that gives way.
     Hazard,
+}
+
+impl Ground {
+    pub fn is_water(self) -> bool {
+        matches!(self, Self::Water | Self::Current(_) | Self::Waterfall)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

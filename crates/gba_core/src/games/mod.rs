@@ -1,5 +1,6 @@
 //! Pure decoders: memory in, typed views out.
 
+pub mod atlas;
 pub mod map;
 pub mod menu;
 pub mod overworld;
@@ -52,6 +53,19 @@ pub trait Game: Send + Sync {
     fn random_state(&self) -> u32;
     /// True while the game gathers entropy. It has reseeded itself when this turns false.
     fn gathering_entropy(&self, m: &Memory) -> bool;
+}
+
+/// A cartridge that is decoded.
+pub struct Profile {
+    /// `firered`, `leafgreen`, `emerald` or `practice`.
+    pub game_id: &'static str,
+    pub title: String,
+    pub game: Box<dyn Game>,
+}
+
+/// The profile of the cartridge with this SHA-1. No other cartridge is ever decoded.
+pub fn recognise(_sha1: &[u8; 20]) -> Option<Profile> {
+    None
 }
 
 /// Everything decoded at one frame.

@@ -1,6 +1,7 @@
 //! The module `clankie._core`: glue, and no logic.
 
 mod emulator;
+mod session;
 
 use pyo3::prelude::*;
 
@@ -18,5 +19,6 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("MAX_CARTRIDGE_SIZE", crate::emulator::MAX_CARTRIDGE_SIZE)?;
     module.add_class::<emulator::PyCartridge>()?;
     module.add_class::<emulator::PyEmulator>()?;
+    module.add_class::<session::PySession>()?;
     Ok(())
 }

@@ -1,0 +1,86 @@
+//! `select_menu_entry`: steering a cursor, checked press by press.
+
+use super::driver::{Driver, Ending, STEADY_FRAMES};
+use super::pad::Step;
+use super::report::{Refusal, RefusalCode, Selection, Stop};
+use crate::buttons::Buttons;
+use crate::games::menu::{Entry, Layout, Menu};
+
+/// How long a menu may take no input while it redraws or scrolls.
+const REDRAW_FRAMES: u32 = 40;
+
+pub fn select_menu_entry(d: &mut Driver, name: &str) -> Result<Ending, Refusal> {
+    if d.keyboard().is_some() {
+        return Err(RefusalCode::MenuNotNavigable
+            .because("this is the naming keyboard, which takes enter_text"));
+    }
+    let menu = d.menu().ok_or_else(|| d.refuse(RefusalCode::MenuNotOpen, "no menu is open"))?;
+    let entry = menu.entry(name).ok_or_else(|| {
+        RefusalCode::MenuEntryNotFound
+            .because(format!("this menu has no {name:?}; it has {}", ids(&menu)))
+    })?;
+    let prompt = d.dialog();
+    let outcome = choose(d, &menu, entry);
+    d.facts.selection = Some(selection(&menu, entry, outcome.is_ok()));
+    if outcome.is_ok() {
+        d.settle(prompt.as_ref());
+    }
+    let stop = d.close(outcome.map(|()| Stop::Selected));
+    Ok(Ending { stop, completed: stop == Stop::Selected })
+}
+
+pub fn ids(menu: &Menu) -> String {
+    menu.entries.iter().map(|entry| entry.id.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+pub fn selection(menu: &Menu, entry: &Entry, confirmed: bool) -> Selection {
+    Selection {
+        menu_id: menu.menu_id,
+        entry_id: entry.id.clone(),
+        label: entry.label.clone(),
+        confirmed,
+    }
+}
+
+/// Moves the cursor to `entry` and presses its button. `Ok` means that the game took the press.
+pub fn choose(d: &mut Driver, menu: &Menu, entry: &Entry) -> Step {
+    // The menu may have opened on the very frame on which this action began.
+    d.wait(STEADY_FRAMES, |d| d.steady >= STEADY_FRAMES)?;
+    let mut visited = Vec::new();
+    loop {
+        let now = current(d, menu)?;
+        let Some(target) = entry.cell.filter(|&cell| cell != now.cell) else {
+            let taken = d.press(entry.button, |d| d.menu().as_ref() != Some(&now))?;
+            return if taken { Ok(()) } else { Err(Stop::InputNotRegistered) };
+        };
+        let moved = |d: &Driver| d.menu().is_none_or(|menu| menu.cell != now.cell);
+        if visited.contains(&now.cell) || !d.press(toward(now.layout, now.cell, target), moved)? {
+            return Err(Stop::CursorStalled);
+        }
+        visited.push(now.cell);
+    }
+}
+
+/// `menu` as it is now.
+fn current(d: &mut Driver, menu: &Menu) -> Step<Menu> {
+    d.wait(REDRAW_FRAMES, |d| d.scene.input_ready())?;
+    let same = |now: &Menu| {
+        now.menu_id == menu.menu_id
+            && now.entries.iter().map(|e| &e.id).eq(menu.entries.iter().map(|e| &e.id))
+    };
+    d.menu().filter(same).ok_or(Stop::MenuClosed)
+}
+
+fn toward(layout: Layout, from: usize, to: usize) -> Buttons {
+    let Layout::Grid(columns) = layout else { return Buttons::RIGHT };
+    // Up and left come first, since only a grid's last row can have gaps.
+    if to / columns < from / columns {
+        Buttons::UP
+    } else if to % columns < from % columns {
+        Buttons::LEFT
+    } else if to / columns > from / columns {
+        Buttons::DOWN
+    } else {
+        Buttons::RIGHT
+    }
+}

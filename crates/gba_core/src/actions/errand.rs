@@ -1,0 +1,225 @@
+//! Running a planned way through several menus, reading whatever comes between them.
+
+use std::collections::VecDeque;
+
+use super::choosing::{choose, selection};
+use super::driver::{Driver, Ending};
+use super::pad::Step;
+use super::reading::Reader;
+use super::report::{Selection, Stop};
+use crate::buttons::Buttons;
+use crate::games::menu::{Entry, Menu, MenuId, slug};
+use crate::games::scene::Control;
+use crate::games::team::Phase;
+
+/// More than any bag has.
+const POCKETS: u32 = 6;
+
+#[derive(Clone, Debug)]
+pub enum What {
+    /// The first of these entries that the menu has.
+    Entry(Vec<String>),
+    /// The entry under the cursor.
+    Default,
+    /// An item, in whichever pocket.
+    Item(String),
+    Amount(u16),
+    Back,
+}
+
+/// One choice on the way.
+#[derive(Clone, Debug)]
+pub struct Pick {
+    pub menu: MenuId,
+    pub what: What,
+    /// Skipped if another menu comes up in its place.
+    pub optional: bool,
+    /// The choice that the action is about, and that its report names.
+    pub subject: bool,
+}
+
+impl Pick {
+    pub fn new(menu: MenuId, what: What) -> Self {
+        Self { menu, what, optional: false, subject: false }
+    }
+
+    pub fn entry(menu: MenuId, name: &str) -> Self {
+        Self::new(menu, What::Entry(vec![name.to_owned()]))
+    }
+
+    pub fn back(menu: MenuId) -> Self {
+        Self::new(menu, What::Back).optional()
+    }
+
+    pub fn optional(self) -> Self {
+        Self { optional: true, ..self }
+    }
+
+    pub fn subject(self) -> Self {
+        Self { subject: true, ..self }
+    }
+}
+
+/// How to tell that the game did as it was asked.
+#[derive(Clone, Debug)]
+pub enum Proof {
+    /// Reading to the end is all there is to do.
+    Read,
+    /// The list of moves did not come back.
+    Moved,
+    /// The battle screen came back.
+    Switched,
+    Fled,
+    /// The bag holds fewer than `count` of the item.
+    Spent {
+        item: String,
+        count: u16,
+    },
+    /// The bag holds more than `count` of the item.
+    Gained {
+        item: String,
+        count: u16,
+    },
+}
+
+/// What is left of an action. Kept when the budget runs out, so that repeating the action goes
+/// on from here and never buys or attacks twice.
+#[derive(Clone, Debug)]
+pub struct Errand {
+    picks: VecDeque<Pick>,
+    proof: Proof,
+    selection: Option<Selection>,
+    /// The battle screen has been up since the subject was chosen.
+    fought: bool,
+}
+
+impl Errand {
+    pub fn new(picks: impl IntoIterator<Item = Pick>, proof: Proof) -> Self {
+        Self { picks: picks.into_iter().collect(), proof, selection: None, fought: false }
+    }
+
+    pub fn run(&mut self, d: &mut Driver) -> Ending {
+        let stale = d.dialog().filter(|_| d.scene.control == Control::Choice);
+        let mut reader = Reader::new(d, stale);
+        let outcome = self.pick_all(d, &mut reader);
+        let ending = match outcome {
+            Err(_) => Ending { stop: d.close(outcome), completed: false },
+            Ok(_) => reader.close(d, outcome),
+        };
+        self.note_fighting(d);
+        d.facts.selection.clone_from(&self.selection);
+        if let Proof::Gained { item, count } = &self.proof {
+            d.facts.bought = Some(held(d, item).saturating_sub(*count));
+        }
+        if ending.completed { self.judge(d, ending.stop) } else { ending }
+    }
+
+    fn note_fighting(&mut self, d: &Driver) {
+        self.fought |=
+            d.saw_battle && self.selection.as_ref().is_some_and(|chosen| chosen.confirmed);
+    }
+
+    fn pick_all(&mut self, d: &mut Driver, reader: &mut Reader) -> Step<Stop> {
+        if d.scene.control == Control::Free
+            && self.picks.front().is_some_and(|pick| pick.menu == MenuId::StartMenu)
+        {
+            d.press(Buttons::START, |d| d.scene.control != Control::Free)?;
+        }
+        loop {
+            let stop = reader.read(d)?;
+            self.note_fighting(d);
+            let Some(menu) = d.menu().filter(|_| stop == Stop::ChoiceOpen) else { return Ok(stop) };
+            // Once a round has played, the party menu asks who comes in, which is the mind's to say.
+            let asked_anew = self.fought && menu.menu_id == MenuId::PartyMenu;
+            while self
+                .picks
+                .front()
+                .is_some_and(|pick| pick.optional && (pick.menu != menu.menu_id || asked_anew))
+            {
+                self.picks.pop_front();
+            }
+            let Some(pick) = self.picks.front().filter(|pick| pick.menu == menu.menu_id).cloned()
+            else {
+                return Ok(stop);
+            };
+            self.make(d, &pick, menu, reader)?;
+            self.picks.pop_front();
+        }
+    }
+
+    fn make(&mut self, d: &mut Driver, pick: &Pick, mut menu: Menu, reader: &mut Reader) -> Step {
+        let entry = match &pick.what {
+            What::Entry(names) => names.iter().find_map(|name| menu.entry(name)).cloned(),
+            What::Default => menu.cursor.and_then(|cursor| menu.entries.get(cursor)).cloned(),
+            What::Back => Some(Entry::shortcut(Buttons::B, "Back")),
+            What::Item(name) => {
+                for _ in 0..POCKETS {
+                    let turn = menu.entry("next-pocket").or(menu.entry("previous-pocket")).cloned();
+                    let Some(turn) = turn.filter(|_| menu.entry(name).is_none()) else { break };
+                    choose(d, &menu, &turn)?;
+                    reader.read(d)?;
+                    menu = d.menu().ok_or(Stop::MenuClosed)?;
+                }
+                menu.entry(name).cloned()
+            }
+            What::Amount(amount) => {
+                menu = dial(d, *amount)?;
+                menu.entry("confirm").cloned()
+            }
+        };
+        let entry = entry.ok_or(Stop::EntryMissing)?;
+        let outcome = choose(d, &menu, &entry);
+        if pick.subject {
+            self.selection = Some(selection(&menu, &entry, outcome.is_ok()));
+            d.saw_battle = false;
+        }
+        outcome
+    }
+
+    fn judge(&self, d: &Driver, stop: Stop) -> Ending {
+        let menu = d.menu().map(|menu| menu.menu_id);
+        let proven = match &self.proof {
+            Proof::Read => true,
+            Proof::Moved => menu != Some(MenuId::BattleMoveMenu),
+            Proof::Switched => self.fought,
+            Proof::Fled => d.facts.battle_result == Some(Phase::Fled),
+            Proof::Spent { item, count } => held(d, item) < *count,
+            Proof::Gained { item, count } => held(d, item) > *count,
+        };
+        let finished = self.picks.iter().all(|pick| pick.optional);
+        let asks_more = matches!(self.proof, Proof::Spent { .. })
+            && matches!(menu, Some(MenuId::PartyMenu | MenuId::MoveList | MenuId::YesNo));
+        match (finished && proven, d.facts.transcript.is_empty()) {
+            (true, _) => Ending { stop, completed: true },
+            _ if asks_more || stop != Stop::ChoiceOpen && d.facts.battle_result.is_some() => {
+                Ending { stop, completed: false }
+            }
+            (false, true) if !finished => Ending { stop: Stop::MenuClosed, completed: false },
+            (false, _) => Ending { stop: Stop::Declined, completed: false },
+        }
+    }
+}
+
+/// How many of an item the bag holds.
+pub fn held(d: &Driver, item: &str) -> u16 {
+    let (items, wanted) = (d.game.bag(&d.pad.memory()).map(|bag| bag.items), slug(item));
+    let stacks = items.into_iter().flatten().filter(|stack| slug(&stack.name) == wanted);
+    stacks.fold(0, |sum, stack| sum.saturating_add(stack.count))
+}
+
+/// Sets a quantity, and gives the menu as it then is.
+fn dial(d: &mut Driver, wanted: u16) -> Step<Menu> {
+    let amount = |d: &Driver| d.menu().and_then(|menu| menu.amount);
+    loop {
+        let now = amount(d).ok_or(Stop::MenuClosed)?;
+        if now == wanted {
+            return d.menu().ok_or(Stop::MenuClosed);
+        }
+        d.press(if now < wanted { Buttons::UP } else { Buttons::DOWN }, |d| {
+            amount(d) != Some(now)
+        })?;
+        if amount(d).is_some_and(|after| after.abs_diff(wanted) >= now.abs_diff(wanted)) {
+            return Err(Stop::CursorStalled);
+        }
+    }
+}

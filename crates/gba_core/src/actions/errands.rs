@@ -1,0 +1,172 @@
+//! The actions that work through menus, each checked and planned before a frame runs.
+
+use super::choosing::ids;
+use super::driver::Driver;
+use super::errand::{Errand, Pick, Proof, What, held};
+use super::report::{Refusal, RefusalCode};
+use crate::games::menu::{MenuId, slug};
+use crate::games::scene::Control;
+use crate::games::team::{Battle, BattleKind, Condition, Member};
+
+pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<Errand, Refusal> {
+    let battle = commanding(d, &[])?;
+    let fight = Pick::entry(MenuId::BattleActionMenu, "fight");
+    let known = battle.moves.iter().find(|known| slug(&known.name) == slug(name));
+    if battle.moves.iter().all(|known| known.pp == 0)
+        && (known.is_some() || slug(name) == "struggle")
+    {
+        return Ok(Errand::new(
+            [Pick::back(MenuId::BattleMoveMenu), fight.subject()],
+            Proof::Moved,
+        ));
+    }
+    let usable = || {
+        let names: Vec<_> =
+            battle.moves.iter().filter(|m| m.pp > 0).map(|m| m.name.as_str()).collect();
+        if names.is_empty() { "STRUGGLE".to_owned() } else { names.join(", ") }
+    };
+    let known = known.ok_or_else(|| {
+        RefusalCode::MoveNotKnown
+            .because(format!("{name:?} is not one of its moves; it can use {}", usable()))
+    })?;
+    if known.pp == 0 {
+        return Err(RefusalCode::MoveOutOfPp.because(format!(
+            "{} has no PP left; it can use {}",
+            known.name,
+            usable()
+        )));
+    }
+    let aim = target.map_or(What::Default, |target| What::Entry(vec![target.to_owned()]));
+    let picks = [
+        fight.optional(),
+        Pick::entry(MenuId::BattleMoveMenu, &known.name).subject(),
+        Pick::new(MenuId::BattleTargetMenu, aim).optional(),
+    ];
+    Ok(Errand::new(picks, Proof::Moved))
+}
+
+pub fn switch_to(d: &Driver, slot: usize) -> Result<Errand, Refusal> {
+    let battle = commanding(d, &[MenuId::PartyMenu])?;
+    let member = member(d, slot)?;
+    let unfit = match member.status {
+        _ if member.is_egg => Some("is an egg"),
+        Condition::Fainted => Some("has fainted"),
+        _ if battle.active_party_slot == Some(slot) => Some("is already in the battle"),
+        _ => None,
+    };
+    if let Some(unfit) = unfit {
+        return Err(RefusalCode::MemberUnavailable.because(format!("{} {unfit}", member.nickname)));
+    }
+    let picks = [
+        Pick::back(MenuId::BattleMoveMenu),
+        Pick::entry(MenuId::BattleActionMenu, "pokemon").optional(),
+        party_slot(slot).subject(),
+        Pick::new(MenuId::PartyActionMenu, What::Entry(vec!["shift".into(), "send-out".into()]))
+            .optional(),
+    ];
+    Ok(Errand::new(picks, Proof::Switched))
+}
+
+pub fn flee(d: &Driver) -> Result<Errand, Refusal> {
+    if commanding(d, &[])?.kind == BattleKind::Trainer {
+        return Err(RefusalCode::CannotFlee.because("a trainer's battle cannot be fled"));
+    }
+    let picks = [
+        Pick::back(MenuId::BattleMoveMenu),
+        Pick::entry(MenuId::BattleActionMenu, "run").subject(),
+    ];
+    Ok(Errand::new(picks, Proof::Fled))
+}
+
+pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<Errand, Refusal> {
+    let menu = d.menu().map(|menu| menu.menu_id);
+    let mut picks = if d.battle().is_some() {
+        commanding(d, &[MenuId::Bag])?;
+        vec![
+            Pick::back(MenuId::BattleMoveMenu),
+            Pick::entry(MenuId::BattleActionMenu, "bag").optional(),
+        ]
+    } else if d.scene.control == Control::Free
+        || matches!(menu, Some(MenuId::StartMenu | MenuId::Bag))
+    {
+        vec![Pick::entry(MenuId::StartMenu, "bag").optional()]
+    } else {
+        return Err(d.refuse(RefusalCode::CommandNotAvailable, "the bag cannot be opened now"));
+    };
+    let items = d.game.bag(&d.pad.memory()).map(|bag| bag.items).unwrap_or_default();
+    let item = items.iter().find(|item| slug(&item.name) == slug(name));
+    let item = item
+        .ok_or_else(|| RefusalCode::ItemNotInBag.because(format!("the bag holds no {name:?}")))?;
+    picks.push(Pick::new(MenuId::Bag, What::Item(item.name.clone())).subject());
+    picks.push(Pick::new(
+        MenuId::ItemActionMenu,
+        What::Entry(vec!["use".into(), "open".into(), "walk".into()]),
+    ));
+    if let Some(slot) = slot {
+        picks.push(party_slot(member(d, slot)?.slot).optional());
+    }
+    let kept = matches!(item.pocket, "key-items" | "tm-hm");
+    picks.extend([Pick::back(MenuId::Bag), Pick::back(MenuId::StartMenu)]);
+    let spent = Proof::Spent { item: item.name.clone(), count: held(d, &item.name) };
+    Ok(Errand::new(picks, if kept { Proof::Read } else { spent }))
+}
+
+pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<Errand, Refusal> {
+    let menu = d.menu().filter(|menu| matches!(menu.menu_id, MenuId::ShopMenu | MenuId::ShopList));
+    let menu = menu.ok_or_else(|| d.refuse(RefusalCode::ShopNotOpen, "no shop's menu is open"))?;
+    if menu.menu_id == MenuId::ShopList {
+        let ware = menu.entry(name).filter(|ware| ware.id != "cancel").ok_or_else(|| {
+            RefusalCode::ItemNotSold
+                .because(format!("this shop has no {name:?}; it lists {}", ids(&menu)))
+        })?;
+        let digits =
+            ware.detail.iter().flat_map(|price| price.chars()).filter(char::is_ascii_digit);
+        let cost =
+            digits.collect::<String>().parse::<u32>().unwrap_or(0).saturating_mul(quantity.into());
+        if let Some(money) =
+            d.game.trainer(&d.pad.memory()).map(|t| t.money).filter(|&money| money < cost)
+        {
+            let reason =
+                format!("{quantity} × {} costs {cost}, and the player has {money}", ware.label);
+            return Err(RefusalCode::NotEnoughMoney.because(reason));
+        }
+    }
+    let picks = [
+        Pick::entry(MenuId::ShopMenu, "buy").optional(),
+        Pick::entry(MenuId::ShopList, name).subject(),
+        Pick::new(MenuId::Quantity, What::Amount(quantity)),
+        Pick::entry(MenuId::YesNo, "yes"),
+    ];
+    Ok(Errand::new(picks, Proof::Gained { item: name.to_owned(), count: held(d, name) }))
+}
+
+/// The battle, if it waits for a command, or on one of the menus in `also`.
+fn commanding(d: &Driver, also: &[MenuId]) -> Result<Battle, Refusal> {
+    let battle = d.battle().ok_or_else(|| {
+        d.refuse(RefusalCode::BattleNotActive, "there is no battle to give orders in")
+    })?;
+    match d.menu() {
+        Some(menu)
+            if matches!(menu.menu_id, MenuId::BattleActionMenu | MenuId::BattleMoveMenu)
+                || also.contains(&menu.menu_id) =>
+        {
+            Ok(battle)
+        }
+        Some(menu) => Err(RefusalCode::CommandNotAvailable
+            .because(format!("another choice comes first: {}", ids(&menu)))),
+        None => Err(RefusalCode::CommandNotAvailable
+            .because("the battle takes no order until its text is read")),
+    }
+}
+
+fn member(d: &Driver, slot: usize) -> Result<Member, Refusal> {
+    let members = d.game.party(&d.pad.memory()).map(|party| party.members).unwrap_or_default();
+    let member = members.into_iter().find(|member| member.slot == slot);
+    member.ok_or_else(|| {
+        RefusalCode::MemberUnavailable.because(format!("nobody is in party slot {slot}"))
+    })
+}
+
+fn party_slot(slot: usize) -> Pick {
+    Pick::entry(MenuId::PartyMenu, &format!("party-slot-{slot}"))
+}

@@ -1,0 +1,200 @@
+//! Following a route frame by frame, and planning again when the world gets in the way.
+
+use super::driver::{Driver, STEADY_FRAMES};
+use super::pad::Step;
+use super::report::{Stop, Walk};
+use super::route::{Goal, plan};
+use crate::buttons::Buttons;
+use crate::games::atlas::{Footing, Stride};
+use crate::games::map::{MapKey, Occupant, Player, Point};
+use crate::games::scene::Control;
+
+/// Longer than the slowest step and a turn together: a push that long without moving is blocked.
+const STALL_FRAMES: u32 = 56;
+/// How long someone in the only way is given to move, and how often another way is sought.
+const COURTESY_FRAMES: u32 = 48;
+const COURTESIES: u32 = 4;
+/// What a step and a warp may need. One that does not fit the budget is left to the next action.
+const STEP_FRAMES: u32 = 48;
+const WARP_FRAMES: u32 = 260;
+/// A step takes at least this long, so a reading off the route this brief is a frame read mid-update.
+const GLITCH_FRAMES: u32 = 4;
+const SHUNNED_PER_MAP: usize = 16;
+
+/// What a session has learnt of the world by walking it.
+#[derive(Default)]
+pub struct Lore {
+    pub visited: Vec<MapKey>,
+    /// Tiles that blocked for no known reason. Later routes avoid them if they can.
+    pub shunned: Vec<(MapKey, Point)>,
+}
+
+impl Lore {
+    pub fn visit(&mut self, map: MapKey) {
+        if !self.visited.contains(&map) {
+            self.visited.push(map);
+        }
+    }
+
+    fn shun(&mut self, map: MapKey, at: Point) {
+        self.shunned.retain(|&tile| tile != (map, at));
+        if self.shunned.iter().filter(|tile| tile.0 == map).count() == SHUNNED_PER_MAP {
+            let oldest = self.shunned.iter().position(|tile| tile.0 == map);
+            self.shunned.remove(oldest.unwrap_or_default());
+        }
+        self.shunned.push((map, at));
+    }
+}
+
+/// How one stride went, when the walk can go on.
+#[derive(PartialEq, Eq)]
+enum Pace {
+    Made,
+    /// The player is not where the route expects.
+    Astray,
+    Blocked(Occupant),
+}
+
+pub struct Walker<'a> {
+    pub goal: Goal,
+    pub lore: &'a mut Lore,
+    pub report: Walk,
+    /// The last stride of the route has been made.
+    pub reached: bool,
+}
+
+impl Walker<'_> {
+    /// Walks `route`, or whatever replaces it, to the goal, and comes to rest.
+    pub fn walk(&mut self, d: &mut Driver, route: Vec<Stride>) -> Step {
+        let outcome = self.follow(d, route);
+        d.settle(None);
+        match outcome {
+            Err(Stop::Transition) if d.scene.mode.is_battle() => Err(Stop::Battle),
+            outcome => outcome,
+        }
+    }
+
+    fn follow(&mut self, d: &mut Driver, mut route: Vec<Stride>) -> Step {
+        let mut courtesies = 0;
+        'planned: loop {
+            for (index, stride) in route.iter().enumerate() {
+                let pace = self.stride(d, stride)?;
+                let left = stride.leaves_map() && self.goal.is_exit(stride);
+                if pace == Pace::Made
+                    && (left || stride.warp.is_none() || here(d) == Some(stride.to))
+                {
+                    courtesies = 0;
+                    continue;
+                }
+                if let (Pace::Blocked(who), 0) = (pace, index) {
+                    // This route was planned with them there, so there is no other.
+                    courtesies += 1;
+                    if courtesies > COURTESIES {
+                        (self.report.blocked_at, self.report.blocked_by) =
+                            (Some(stride.ahead()), Some(who));
+                        return Err(Stop::Npc);
+                    }
+                    d.wait(COURTESY_FRAMES, |d| {
+                        d.scene.control != Control::Free || blocker(d, stride).is_none()
+                    })?;
+                }
+                route = self.replan(d)?;
+                continue 'planned;
+            }
+            self.reached = true;
+            return Ok(());
+        }
+    }
+
+    pub fn replan(&self, d: &Driver) -> Step<Vec<Stride>> {
+        let start = here(d).filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
+        plan(&d.atlas(), start, self.goal, &self.lore.shunned).map_err(|_| Stop::StateChanged)
+    }
+
+    /// Pushes until the stride is under way. The game moves the player to a tile as the step
+    /// begins, so the next push is already held when the step ends.
+    fn stride(&mut self, d: &mut Driver, stride: &Stride) -> Step<Pace> {
+        let needed = if stride.warp.is_some() { WARP_FRAMES } else { STEP_FRAMES };
+        if d.pad.frames > 0 && d.pad.frames_left() < needed {
+            return Err(Stop::FrameBoundReached);
+        }
+        let is_at = |player: &Player, footing: Footing| {
+            (player.map, player.at) == (footing.map, footing.at)
+        };
+        let (mut pushed, mut astray, mut rested) = (0, 0, 0);
+        loop {
+            let player = d.player().filter(|_| d.scene.control == Control::Free);
+            let Some(player) = player else { return self.ride_out(d, stride) };
+            if stride.warp.is_none()
+                && is_at(&player, stride.to)
+                && stride.from.surfing == stride.to.surfing
+            {
+                return Ok(self.count(d, stride, stride.to.map));
+            }
+            if is_at(&player, stride.from) {
+                if let Some(who) = blocker(d, stride).filter(|_| stride.tiles > 0) {
+                    return Ok(Pace::Blocked(who));
+                }
+                pushed += 1;
+            } else if stride.warp == Some(player.at) {
+                pushed += 1;
+            } else {
+                astray += 1;
+                rested = if player.moving { 0 } else { rested + 1 };
+            }
+            if pushed > STALL_FRAMES {
+                self.report.blocked_at = Some(stride.ahead());
+                self.lore.shun(stride.from.map, stride.ahead());
+                return Err(Stop::StateChanged);
+            }
+            if rested > STEADY_FRAMES {
+                let landed = stride.warp.is_none() && is_at(&player, stride.to);
+                return Ok(if landed {
+                    self.count(d, stride, stride.to.map)
+                } else {
+                    Pace::Astray
+                });
+            }
+            let sliding = astray > GLITCH_FRAMES || (astray > 0 && stride.tiles > 1);
+            let mut buttons = if sliding { Buttons::NONE } else { stride.direction.button() };
+            // B is a press like any other, so it never takes the last one.
+            let affordable = d.pad.held.contains(Buttons::B) || d.pad.inputs_left() > 1;
+            buttons.set(Buttons::B, player.can_run && affordable);
+            d.tick(buttons)?;
+        }
+    }
+
+    /// Waits while the game has the controls, if this stride is one that takes them.
+    fn ride_out(&mut self, d: &mut Driver, stride: &Stride) -> Step<Pace> {
+        let lands = stride.from.surfing && !stride.to.surfing;
+        if stride.warp.is_none() && !lands {
+            return Err(Stop::Transition);
+        }
+        d.settle(None);
+        match (d.player(), stride.warp) {
+            (Some(now), Some(warp)) if now.map != stride.from.map || now.at.distance(warp) > 2 => {
+                Ok(self.count(d, stride, now.map))
+            }
+            (Some(now), None) if now.at == stride.to.at => Ok(self.count(d, stride, now.map)),
+            _ if d.pad.frames_left() == 0 => Err(Stop::FrameBoundReached),
+            _ => Err(Stop::Transition),
+        }
+    }
+
+    fn count(&mut self, d: &Driver, stride: &Stride, now_on: MapKey) -> Pace {
+        self.report.steps += stride.tiles;
+        if stride.leaves_map() {
+            self.lore.visit(now_on);
+            self.report.entered.push(d.atlas().place(now_on).name);
+        }
+        Pace::Made
+    }
+}
+
+pub fn here(d: &Driver) -> Option<Footing> {
+    Some(d.atlas().footing(&d.player()?))
+}
+
+fn blocker(d: &Driver, stride: &Stride) -> Option<Occupant> {
+    d.atlas().map(stride.from.map)?.occupant(stride.ahead(), stride.from.elevation).cloned()
+}

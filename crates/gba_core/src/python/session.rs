@@ -1,0 +1,84 @@
+//! `_core.Session`. Views, actions and reports cross as JSON.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::prelude::*;
+use pyo3::sync::MutexExt;
+use serde::Serialize;
+
+use super::ClankieError;
+use super::emulator::PyEmulator;
+use crate::actions::Session;
+use crate::actions::catalogue::{Action, Limits};
+use crate::games;
+
+#[pyclass(name = "Session", module = "clankie._core", frozen)]
+pub struct PySession {
+    emulator: Py<PyEmulator>,
+    session: Mutex<Session>,
+}
+
+impl PySession {
+    fn lock(&self, py: Python) -> MutexGuard<'_, Session> {
+        self.session.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl PySession {
+    #[new]
+    fn new(
+        py: Python,
+        emulator: Py<PyEmulator>,
+        seed: Option<u64>,
+        symbols: Option<&str>,
+    ) -> PyResult<Self> {
+        let session = emulator.get().with(py, |emulator| {
+            let _ = symbols;
+            let profile = games::recognise(&emulator.cartridge().sha1());
+            Session::new(emulator, profile, seed)
+        });
+        Ok(Self { emulator, session: Mutex::new(session) })
+    }
+
+    #[getter]
+    fn game_id(&self, py: Python) -> Option<&'static str> {
+        self.lock(py).profile().map(|profile| profile.game_id)
+    }
+
+    #[getter]
+    fn title(&self, py: Python) -> Option<String> {
+        self.lock(py).profile().map(|profile| profile.title.clone())
+    }
+
+    #[getter]
+    fn milestones(&self, py: Python) -> Vec<&'static str> {
+        self.lock(py).profile().map(|profile| profile.game.milestones()).unwrap_or_default()
+    }
+
+    fn opening_input(&self, py: Python) -> Vec<u8> {
+        json(self.lock(py).opening_input())
+    }
+
+    fn observe(&self, py: Python) -> Vec<u8> {
+        json(&self.lock(py).observe(&self.emulator.get().lock(py)))
+    }
+
+    fn act(
+        &self,
+        py: Python,
+        action: &[u8],
+        max_inputs: u32,
+        max_frames: u32,
+    ) -> PyResult<Vec<u8>> {
+        let action: Action = serde_json::from_slice(action)
+            .map_err(|error| ClankieError::new_err(format!("not an action: {error}")))?;
+        let session = &mut *self.lock(py);
+        let limits = Limits { max_inputs, max_frames };
+        Ok(self.emulator.get().with(py, |emulator| json(&session.act(emulator, &action, limits))))
+    }
+}
+
+fn json(value: &(impl Serialize + ?Sized)) -> Vec<u8> {
+    serde_json::to_vec(value).expect("views have string keys and finite numbers")
+}
