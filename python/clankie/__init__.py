@@ -1,0 +1,51 @@
+"""Play Game Boy Advance games from Python, and be told the truth about every action."""
+
+import importlib as _importlib
+import typing as _typing
+
+from clankie.errors import ClankieError
+
+if _typing.TYPE_CHECKING:
+    from clankie.contracts import ActionResult, Decision, Limits, Mind, Observation, Run, View
+    from clankie.emulator import Emulator
+    from clankie.game import Game, open  # noqa: A004
+    from clankie.run import play, play_async
+
+__all__ = [
+    "ActionResult",
+    "ClankieError",
+    "Decision",
+    "Emulator",
+    "Game",
+    "Limits",
+    "Mind",
+    "Observation",
+    "Run",
+    "View",
+    "open",
+    "play",
+    "play_async",
+]
+
+_HOMES = {
+    "Emulator": "emulator",
+    "Game": "game",
+    "open": "game",
+    "play": "run",
+    "play_async": "run",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Load on first use, so that `import clankie` costs next to nothing."""
+    if name == "contracts":
+        return _importlib.import_module("clankie.contracts")
+    if name not in __all__:
+        raise AttributeError(f"module 'clankie' has no attribute {name!r}")
+    home = _importlib.import_module(f"clankie.{_HOMES.get(name, 'contracts')}")
+    value = globals()[name] = getattr(home, name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "contracts"]

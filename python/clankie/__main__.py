@@ -1,0 +1,3 @@
+from clankie.cli import main
+
+main()

@@ -1,0 +1,142 @@
+"""A body that is an emulator in this process. It stands still between actions."""
+
+import hashlib
+import os
+import struct
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from clankie import _core
+from clankie.body import Identity, Sight
+from clankie.contracts import Action, Limits, Observation
+from clankie.contracts.results import Report
+from clankie.emulator import Emulator, Source, Speed
+from clankie.errors import ClankieError
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Frame:
+    digest: str
+    _pixels: NDArray[np.uint8]
+
+    @property
+    def pixels(self) -> NDArray[np.uint8]:
+        return self._pixels.copy()
+
+    def png(self) -> bytes:
+        height, width, _ = self._pixels.shape
+        rows = np.pad(self._pixels.reshape(height, -1), ((0, 0), (1, 0)))
+        header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
+        chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND")
+        return b"\x89PNG\r\n\x1a\n" + b"".join(
+            (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+        )
+
+    def sha256(self) -> str:
+        return hashlib.sha256(self._pixels.data).hexdigest()
+
+
+class LocalBody:
+    def __init__(
+        self,
+        rom: Source | None = None,
+        *,
+        state: Source | None = None,
+        save: Source | None = None,
+        seed: int | None = None,
+        speed: Speed = "turbo",
+        symbols: StrPath | None = None,
+        limits: Limits | None = None,
+    ) -> None:
+        if seed is not None and not (isinstance(seed, int | np.integer) and 0 <= seed < 2**64):
+            raise ClankieError(f"a seed is a whole number from 0 to {2**64 - 1}, not {seed!r}")
+        seed = None if seed is None else int(seed)
+        self.limits = limits or Limits()
+        self.emulator = emulator = Emulator(rom, speed)
+        if save is not None:
+            emulator.load_save(save)
+        if state is not None:
+            emulator.load_state(state)
+        start_state = None if state is None and save is None else emulator.save_state()
+        self._session = _core.Session(emulator._native, seed, _read_symbols(symbols))
+        self._seen: tuple[int, Sight] | None = None
+
+        cartridge, game = emulator.cartridge, self._session.game_id
+        self._provenance = {
+            "body": "local",
+            "coreId": f"mgba/{emulator.speed}/{_core.TIMING_VERSION}",
+            "romSha256": cartridge.sha256,
+            "real": True,
+        }
+        environment = _environment_id(game, cartridge.sha1)
+        self.identity = Identity(
+            venue="local",
+            game=game,
+            title=self._session.title or cartridge.title,
+            milestones=tuple(self._session.milestones),
+            environment_id=environment,
+            journey_id=f"local:{environment}:profile:main",
+            start={
+                "romPath": _where(rom),
+                "romSha1": cartridge.sha1,
+                "statePath": _where(state),
+                "savePath": _where(save),
+                "symbolsPath": _where(symbols),
+                "speed": emulator.speed,
+                "timingVersion": _core.TIMING_VERSION,
+                "seed": seed,
+                "frame": emulator.frame,
+                "input": orjson.loads(self._session.opening_input()),
+                "limits": self.limits.model_dump(),
+            },
+            start_state=start_state,
+        )
+
+    def look(self) -> Sight:
+        revision = self.emulator._native.revision
+        if self._seen is None or self._seen[0] != revision:
+            observation = Observation.model_validate_json(self._session.observe())
+            picture = _Frame(self.emulator.digest(), self.emulator.screen)
+            self._seen = revision, Sight(observation, picture, self._provenance)
+        return self._seen[1]
+
+    def perform(self, action: Action) -> Report:
+        request = action.model_dump_json().encode()
+        report = self._session.act(request, self.limits.max_inputs, self.limits.max_frames)
+        return Report.model_validate_json(report)
+
+    # An action takes milliseconds, and a hop to a thread would cost more than the rest of a turn.
+    async def observe(self) -> Sight:
+        return self.look()
+
+    async def act(self, action: Action) -> Report:
+        return self.perform(action)
+
+
+def _environment_id(game: str | None, sha1: str) -> str:
+    if game is None:
+        return f"gba-{sha1[:12]}"
+    return game if game == "practice" else f"pokemon-{game}"
+
+
+def _where(source: Source | None) -> str | None:
+    if not isinstance(source, str | os.PathLike):
+        return None
+    return os.fsencode(Path(source).expanduser().absolute()).decode(errors="replace")
+
+
+def _read_symbols(path: StrPath | None) -> str | None:
+    if path is None:
+        return None
+    try:
+        return Path(path).expanduser().read_text(encoding="utf-8-sig")
+    except (OSError, ValueError, TypeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ClankieError(f"cannot read the symbol file {str(path)!r}: {cause}") from None

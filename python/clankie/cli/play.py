@@ -1,0 +1,67 @@
+"""`clankie play`"""
+
+import sys
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from clankie import defaults
+from clankie.cli import options
+from clankie.cli.output import print_json
+
+
+def play(
+    rom: options.Rom = None,
+    mind: Annotated[
+        str, Option(metavar="NAME", help="explorer, guide, or your own as module:object.")
+    ] = defaults.MIND,
+    turns: Annotated[int, Option(metavar="N", help="The most turns to take.")] = defaults.TURNS,
+    until: Annotated[
+        str | None,
+        Option(metavar="MILESTONE", help="Stop there, or exit with 1. `clankie rom` lists them."),
+    ] = None,
+    seed: options.Seed = None,
+    state: options.State = None,
+    save: options.Save = None,
+    speed: options.Speed = "turbo",
+    symbols: options.Symbols = None,
+    journal_dir: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-play."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Let a mind play one journaled run."""
+    from clankie.cli.progress import Commentary
+    from clankie.contracts.runs import RunOutcome
+    from clankie.run import prepare, run_to_end
+
+    # Whatever a user's mind prints must stay out of the JSON.
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        playthrough = prepare(
+            rom,
+            mind=mind,
+            turns=turns,
+            until=until,
+            seed=seed,
+            state=state,
+            save=save,
+            speed=speed,
+            symbols=symbols,
+            journal_dir=journal_dir,
+        )
+        commentary = Commentary(playthrough.body.identity, mind, turns, quiet=as_json)
+        with suppress(KeyboardInterrupt), commentary:
+            run_to_end(playthrough, commentary.turn)
+    if (run := playthrough.result) is None:
+        raise Exit(130)
+
+    missed = until if until is not None and until not in run.milestones else None
+    if as_json:
+        print_json(run.model_dump(mode="json"))
+    else:
+        commentary.summary(run, missed)
+    if missed or run.outcome in (RunOutcome.MIND_UNAVAILABLE, RunOutcome.FAILED):
+        raise Exit(1)

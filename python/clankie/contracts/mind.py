@@ -1,0 +1,158 @@
+"""What a mind is shown, and what it answers."""
+
+from collections.abc import Awaitable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ConfigDict, Field
+
+from clankie.contracts.actions import Action
+from clankie.contracts.base import Model, Readable, Word
+from clankie.contracts.observations import Direction, Observation
+from clankie.contracts.results import RefusalCode, Status, StopReason
+from clankie.contracts.text import quote
+
+
+class Decision(Model):
+    """One action, and the thinking behind it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    action: Annotated[Action, Field(discriminator="kind")]
+    monologue: str | None = Field(default=None, max_length=600)
+    """Private reasoning."""
+    intent: str | None = Field(default=None, max_length=200)
+    """The plan for the next turn."""
+    objective: str | None = Field(default=None, max_length=160)
+    """Left out, the objective stays; `None` or blank clears it."""
+    notes: str | None = Field(default=None, max_length=800)
+    """Left out or `None`, the notes stay."""
+
+
+class TurnOutcome(Word):
+    ACCEPTED = "accepted"
+    REJECTED = "rejected_by_adapter"
+    INVALID_DECISION = "invalid_decision"
+    MIND_FAILED = "mind_failed"
+
+
+@dataclass(frozen=True, slots=True)
+class PastTurn:
+    turn: int
+    outcome: TurnOutcome
+    effect: str
+    action: Action | None = None
+    """`None` if the mind gave no valid decision."""
+    intent: str | None = None
+    status: Status | None = None
+    stop_reason: StopReason | None = None
+
+    def __str__(self) -> str:
+        unfinished = " (incomplete)" if self.status is Status.INCOMPLETE else ""
+        return f"{self.action or 'no action'}{unfinished}: {self.effect}"
+
+
+class Progress(Model):
+    distinct_tiles: int
+    """Tiles stood on at the start, or at the end of a turn."""
+    maps: list[str]
+    """The last 256 maps in the order of their visits, with repeats."""
+    map_visits: int
+    """How many there were in all."""
+    turns_since_new_tile: int
+    actions_per_new_tile: float | None
+
+
+class HardFailure(Model):
+    """An action that would be refused again as things stand."""
+
+    action: Action
+    error_code: RefusalCode
+    effect: str
+
+
+class Signals(Model):
+    """Signs of being stuck. A count is `None` until it is high enough to matter."""
+
+    refused_here: list[Direction]
+    """Directions in which a press from this tile went nowhere, and that are still blocked."""
+    known_hard_failures: list[HardFailure]
+    stalled_for_turns: int | None
+    """Turns since a new tile, from 12."""
+    repeating_for_turns: int | None
+    """Turns in a row with the same effect, from 3."""
+    recurring_for_turns: int | None
+    """The last 6 to 12 turns, if half of them came back to a state among them."""
+    objective_for_turns: int | None
+    """Turns on this objective, from 12."""
+    locale_for_turns: int | None
+    """Turns on this map, from 12."""
+
+    def warnings(self) -> Iterator[str]:
+        if self.refused_here:
+            yield f"blocked from this tile: {', '.join(self.refused_here)}"
+        for failure in self.known_hard_failures:
+            yield f"{failure.action} would be refused again"
+        if self.stalled_for_turns:
+            yield f"no new tile for {self.stalled_for_turns} turns"
+        if self.repeating_for_turns:
+            yield f"the same effect {self.repeating_for_turns} turns in a row"
+        if self.recurring_for_turns:
+            yield f"the last {self.recurring_for_turns} turns keep coming back to the same states"
+
+
+class Picture(Protocol):
+    """One frame. It stays the same when the game goes on."""
+
+    @property
+    def digest(self) -> str: ...
+    @property
+    def pixels(self) -> NDArray[np.uint8]: ...
+    def png(self) -> bytes: ...
+    def sha256(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class View(Readable):
+    """What a mind is shown. `str(view)` is all but the picture as text."""
+
+    turn: int
+    game: str | None
+    """`firered`, `leafgreen`, `emerald` or `practice`; `None` if the cartridge is not decoded."""
+    observation: Observation
+    history: tuple[PastTurn, ...]
+    """The last 8 turns, oldest first."""
+    progress: Progress
+    signals: Signals
+    objective: str | None
+    notes: str | None
+    _picture: Picture = field(repr=False, compare=False)
+
+    @property
+    def screen(self) -> NDArray[np.uint8]:
+        """The frame as RGB, of shape (160, 240, 3)."""
+        return self._picture.pixels
+
+    @property
+    def frame_png(self) -> bytes:
+        return self._picture.png()
+
+    def __str__(self) -> str:
+        lines = [f"turn {self.turn}", str(self.observation)]
+        if self.objective:
+            lines.append(f"your objective: {quote(self.objective)}")
+        if self.notes:
+            lines.append(f"your notes: {quote(self.notes)}")
+        lines += (f"turn {past.turn}, {past}" for past in self.history)
+        lines += (f"warning: {warning}" for warning in self.signals.warnings())
+        return "\n".join(lines)
+
+
+Answer = Decision | Action | Mapping[str, Any]
+
+
+class Mind(Protocol):
+    def decide(self, view: View, /) -> Answer | Awaitable[Answer]:
+        """The next action. An async mind runs on trio."""

@@ -1,0 +1,295 @@
+"""What is decoded from the game. `None` means unknown or not applicable; `[]` means none."""
+
+from typing import Literal
+
+from clankie.contracts.base import Model, Readable, Word
+
+Direction = Literal["north", "south", "west", "east"]
+Condition = Literal["healthy", "asleep", "poisoned", "burned", "frozen", "paralyzed", "fainted"]
+
+
+class Mode(Word):
+    UNKNOWN = "unknown"
+    OVERWORLD = "overworld"
+    DIALOG = "dialog"
+    MENU = "menu"
+    NAMING = "naming"
+    CUTSCENE = "cutscene"
+    BATTLE = "battle"
+    BATTLE_WON = "battle_won"
+    BATTLE_LOST = "battle_lost"
+
+    @property
+    def is_battle(self) -> bool:
+        return self.startswith("battle")
+
+
+class Phase(Word):
+    AWAITING_INPUT = "awaiting_input"
+    RESOLVING = "resolving"
+    WON = "won"
+    LOST = "lost"
+    FLED = "fled"
+    CAUGHT = "caught"
+    OPPONENT_FLED = "opponent_fled"
+    ENDED = "ended"
+
+
+class Scene(Model):
+    """Who owns the screen."""
+
+    mode: Mode
+    input_ready: bool
+    """The player may walk, or a decoded menu takes input."""
+    waiting_for_dialog_advance: bool
+    """A text box waits for A."""
+
+
+class Point(Model):
+    """A tile. The map's north-west tile is (0, 0)."""
+
+    x: int
+    y: int
+
+    def __str__(self) -> str:
+        return f"({self.x}, {self.y})"
+
+
+class Position(Point):
+    map_id: str
+
+
+class Size(Model):
+    width: int
+    height: int
+
+
+class Neighbour(Point):
+    passable: bool
+    """The terrain lets the player step, jump or warp this way. Occupants are not counted."""
+    elevation: int | None = None
+    metatile_id: int | None = None
+
+
+class Surroundings(Model):
+    north: Neighbour
+    south: Neighbour
+    west: Neighbour
+    east: Neighbour
+    ahead: Neighbour
+
+
+MINIMAP_LEGEND = {
+    "@": "you",
+    "P": "person or object",
+    "D": "exit",
+    ".": "open",
+    "#": "solid",
+    '"': "tall grass",
+    "~": "water",
+    "^": "a ledge, jumped northward",
+    "v": "a ledge, jumped southward",
+    "<": "a ledge, jumped westward",
+    ">": "a ledge, jumped eastward",
+    "=": "a counter",
+    "*": "moving or slippery floor",
+    "!": "a hazard",
+}
+
+
+class Minimap(Model):
+    top_left: Point
+    rows: list[str]
+    """One character a tile, from `MINIMAP_LEGEND`."""
+
+    def at(self, x: int, y: int) -> str | None:
+        """The character of a tile of the map, if the minimap covers it."""
+        column, row = x - self.top_left.x, y - self.top_left.y
+        inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[row])
+        return self.rows[row][column] if inside else None
+
+
+class Occupant(Point):
+    """A person, an item ball or a boulder."""
+
+    local_id: int
+    graphics_id: int
+    name: str
+    """What it looks like."""
+    facing: Direction | None = None
+
+
+class Sign(Point):
+    kind: str
+    """`sign` or `pc`."""
+    facing: Direction | None = None
+    """The way that the player must face, if only one works."""
+
+
+class Warp(Point):
+    destination: str | None
+    """A map id; `None` where the game decides later, as in a lift."""
+    place: str | None = None
+    walk_to: Literal["supported", "unsupported"] | None = None
+
+
+class Connection(Model):
+    """An edge that continues into another map."""
+
+    direction: Direction
+    destination: str
+    place: str | None = None
+    crossing: Point | None = None
+    """The nearest open tile just past the edge: a target for `walk_to`."""
+
+
+class Exits(Model):
+    warps: list[Warp]
+    connections: list[Connection] | None = None
+
+
+class Overworld(Model):
+    position: Position
+    place: str
+    facing: Direction
+    gait: Literal["foot", "bike", "surf", "dive"] | None = None
+    map_size: Size | None = None
+    surroundings: Surroundings | None = None
+    minimap: Minimap | None = None
+    occupants: list[Occupant] | None = None
+    signs: list[Sign] | None = None
+    exits: Exits | None = None
+
+    def occupant_at(self, x: int, y: int) -> Occupant | None:
+        return next((o for o in self.occupants or () if (o.x, o.y) == (x, y)), None)
+
+
+class Dialog(Model):
+    lines: list[str]
+    """What the box shows once it has finished printing."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.lines)
+
+
+class Entry(Model):
+    id: str
+    label: str
+    detail: str | None = None
+    """What stands beside the label: a price, a count, PP, a setting."""
+
+
+class Menu(Model):
+    menu_id: str
+    cursor: int | None
+    """The index of the entry under the cursor."""
+    entries: list[Entry]
+    text: list[str] | None = None
+    """A heading, a prompt or a description."""
+    amount: int | None = None
+    """The number being set on a `quantity` menu."""
+
+    def entry(self, entry_id: str) -> Entry | None:
+        return next((entry for entry in self.entries if entry.id == entry_id), None)
+
+
+class Move(Model):
+    move_id: int
+    name: str
+    type: str
+    power: int
+    """0 for a move that does no direct damage."""
+    pp: int
+    max_pp: int
+
+
+class Member(Model):
+    slot: int
+    species_id: int
+    species: str
+    nickname: str
+    level: int
+    current_hp: int
+    max_hp: int
+    status: Condition
+    types: list[str]
+    moves: list[Move]
+    held_item: str | None = None
+    is_egg: bool = False
+
+
+class Party(Model):
+    members: list[Member]
+
+
+class Item(Model):
+    pocket: str
+    item_id: int
+    name: str
+    count: int
+
+
+class Bag(Model):
+    items: list[Item]
+
+
+class Trainer(Model):
+    name: str
+    money: int
+    badges: int
+
+
+class Opponent(Model):
+    """An opponent as a player sees it: a health bar, and no moves."""
+
+    species_id: int
+    species: str
+    level: int
+    hp_percent: int
+    status: Condition
+    types: list[str]
+
+
+class Battle(Model):
+    kind: Literal["wild", "trainer", "safari", "tutorial"]
+    phase: Phase
+    opponent: Opponent
+    second_opponent: Opponent | None = None
+    active_party_slot: int | None = None
+    moves: list[Move]
+    """The moves of the active party member."""
+
+
+class Observation(Readable, Model):
+    """Everything decoded at one frame."""
+
+    frame: int
+    scene: Scene
+    overworld: Overworld | None = None
+    dialog: Dialog | None = None
+    menu: Menu | None = None
+    party: Party | None = None
+    bag: Bag | None = None
+    battle: Battle | None = None
+    trainer: Trainer | None = None
+    milestones: list[str] | None = None
+    """The milestones that the game's own flags show as reached, in story order."""
+
+    @property
+    def free(self) -> bool:
+        """The player is on the map and may walk."""
+        return self.scene.mode is Mode.OVERWORLD and self.scene.input_ready and self.menu is None
+
+    @property
+    def fighter(self) -> Member | None:
+        """The party member that is out in battle."""
+        if self.battle is None or self.party is None:
+            return None
+        slot = self.battle.active_party_slot
+        return next((member for member in self.party.members if member.slot == slot), None)
+
+    def __str__(self) -> str:
+        from clankie.contracts.text import describe  # It is written in terms of these classes.
+
+        return describe(self)

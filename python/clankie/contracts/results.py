@@ -1,0 +1,170 @@
+"""What an action did."""
+
+from pydantic import Field
+
+from clankie.contracts.base import Model, Readable, Word
+from clankie.contracts.observations import Observation, Occupant, Phase, Point
+
+
+class Status(Word):
+    COMPLETED = "completed"
+    INCOMPLETE = "incomplete"
+    """Time or input was spent, and the aim was not reached."""
+    REJECTED = "rejected"
+    """Nothing ran, not one frame."""
+
+
+class StopReason(Word):
+    """Why a composite action ended."""
+
+    INPUT_BOUND_REACHED = "input_bound_reached"
+    FRAME_BOUND_REACHED = "frame_bound_reached"
+    DIALOG_CLOSED = "dialog_closed"
+    CHOICE_OPEN = "choice_open"
+    CHOICE_UNLISTED = "choice_unlisted"
+    BATTLE_STARTED = "battle_started"
+    BATTLE_ENDED = "battle_ended"
+    SCRIPT_RELEASED = "script_released"
+    SCRIPT_HOLDING = "script_holding"
+    SCREEN_UNKNOWN = "screen_unknown"
+    CONFIRMED = "confirmed"
+    TYPED = "typed"
+    SCREEN_CLOSED = "screen_closed"
+    INPUT_NOT_REGISTERED = "input_not_registered"
+    SELECTED = "selected"
+    MENU_CLOSED = "menu_closed"
+    CURSOR_STALLED = "cursor_stalled"
+    ENTRY_MISSING = "entry_missing"
+    ARRIVED = "arrived"
+    WARPED = "warped"
+    BATTLE = "battle"
+    TRANSITION = "transition"
+    NPC = "npc"
+    STATE_CHANGED = "state_changed"
+    NO_RESPONSE = "no_response"
+    DECLINED = "declined"
+
+
+class RefusalCode(Word):
+    INPUT_BOUND_EXCEEDED = "input_bound_exceeded"
+    FRAME_BOUND_EXCEEDED = "frame_bound_exceeded"
+    INVALID_EMULATOR_COMMAND = "invalid_emulator_command"
+    SEMANTIC_STATE_UNAVAILABLE = "semantic_state_unavailable"
+    MAP_GRID_UNAVAILABLE = "map_grid_unavailable"
+    WALK_REQUIRES_OVERWORLD = "walk_requires_overworld"
+    WALK_TARGET_OUTSIDE_MAP = "walk_target_outside_map"
+    WALK_TARGET_IMPASSABLE = "walk_target_impassable"
+    NO_PATH_TO_TARGET = "no_path_to_target"
+    WALK_EXIT_UNSUPPORTED = "walk_exit_unsupported"
+    DIALOG_NOT_OPEN = "dialog_not_open"
+    MENU_NOT_OPEN = "menu_not_open"
+    MENU_ENTRY_NOT_FOUND = "menu_entry_not_found"
+    MENU_NOT_NAVIGABLE = "menu_not_navigable"
+    NAMING_SCREEN_NOT_OPEN = "naming_screen_not_open"
+    ENTER_TEXT_UNSUPPORTED_CHARACTER = "enter_text_unsupported_character"
+    ENTER_TEXT_TOO_LONG = "enter_text_too_long"
+    PLACE_UNKNOWN = "place_unknown"
+    PLACE_AMBIGUOUS = "place_ambiguous"
+    BATTLE_NOT_ACTIVE = "battle_not_active"
+    COMMAND_NOT_AVAILABLE = "command_not_available"
+    MOVE_NOT_KNOWN = "move_not_known"
+    MOVE_OUT_OF_PP = "move_out_of_pp"
+    MEMBER_UNAVAILABLE = "member_unavailable"
+    ITEM_NOT_IN_BAG = "item_not_in_bag"
+    CANNOT_FLEE = "cannot_flee"
+    SHOP_NOT_OPEN = "shop_not_open"
+    ITEM_NOT_SOLD = "item_not_sold"
+    NOT_ENOUGH_MONEY = "not_enough_money"
+
+
+class Refusal(Model):
+    code: RefusalCode
+    reason: str
+    """The reason in play terms."""
+
+
+class Hold(Model):
+    buttons: int
+    """A bit for each button held, in the order of the KEYINPUT register."""
+    frames: int
+
+
+class Write(Model):
+    """32 bits written to game memory: the run's seed."""
+
+    address: int
+    value: int
+
+
+Input = Hold | Write
+
+
+class Walk(Model):
+    target: Point | None = None
+    """The tile aimed at, for `walk_to` and `interact`."""
+    destination: str | None = None
+    """The place aimed at, for `travel_to`."""
+    planned_steps: int
+    steps: int
+    """Tiles moved."""
+    entered: list[str]
+    """The names of the maps entered, in order."""
+    blocked_at: Point | None = None
+    blocked_by: Occupant | None = None
+    faced: str | None = None
+    """For `interact`, once A was pressed: who or what was faced, if known."""
+
+
+class Selection(Model):
+    menu_id: str
+    entry_id: str
+    label: str
+    confirmed: bool
+
+
+class Typing(Model):
+    typed: str
+    """What the keyboard last showed."""
+    confirmed: bool
+
+
+class Report(Model):
+    """The facts of an action, as a body reports them."""
+
+    status: Status
+    stop_reason: StopReason | None = None
+    """`None` for raw presses, frame advances and refusals."""
+    refusal: Refusal | None = None
+    inputs_spent: int = 0
+    """Button presses, never tiles."""
+    frames_spent: int = 0
+    screen_changed: bool = False
+    """The frame digest differs from the one before the action."""
+    input: list[Input] | None = None
+    """The raw input, from which the action can be run again."""
+    transcript: list[str] = Field(default_factory=list)
+    """One string for each box read."""
+    walk: Walk | None = None
+    selection: Selection | None = None
+    typing: Typing | None = None
+    battle_result: Phase | None = None
+    """How a battle that ended during the action ended."""
+    bought: int | None = None
+
+
+class ActionResult(Readable, Report):
+    """A report, put into words."""
+
+    effect: str
+    """One line: what happened, why it stopped, and what is up now."""
+    observation: Observation
+    """The game after the action."""
+
+    def __str__(self) -> str:
+        if self.status is Status.REJECTED:
+            return self.effect
+        status = f"{self.status}: {self.stop_reason}" if self.stop_reason else self.status
+        return f"{self.effect} [{status}; inputs {self.inputs_spent}, frames {self.frames_spent}]"
+
+    def __repr__(self) -> str:
+        return f"<ActionResult {self}>"

@@ -1,0 +1,150 @@
+"""An observation as compact text, for a model or a person."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from clankie.contracts.observations import (
+    MINIMAP_LEGEND,
+    Battle,
+    Entry,
+    Exits,
+    Member,
+    Menu,
+    Minimap,
+    Mode,
+    Move,
+    Observation,
+    Opponent,
+    Overworld,
+    Scene,
+)
+
+_quote = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def quote(text: str) -> str:
+    """Text of the game's, escaped so that it cannot pass for the harness's own words."""
+    return _quote(text)
+
+
+def opponent_text(opponent: Opponent) -> str:
+    health = f"{opponent.hp_percent}%{_condition(opponent.status)}"
+    return f"{opponent.species} Lv{opponent.level} at {health}"
+
+
+def member_text(member: Member) -> str:
+    health = f"{member.current_hp}/{member.max_hp} HP{_condition(member.status)}"
+    return f"{member.nickname} Lv{member.level} at {health}"
+
+
+def entry_text(entry: Entry) -> str:
+    return f"{entry.label} ({entry.detail})" if entry.detail else entry.label
+
+
+def describe(seen: Observation) -> str:
+    return "\n".join(_lines(seen))
+
+
+def _lines(seen: Observation) -> Iterator[str]:
+    yield f"scene: {_scene(seen.scene)}"
+    if seen.overworld:
+        yield from _overworld(seen.overworld)
+    if seen.battle:
+        yield from _battle(seen.battle, seen.fighter)
+    if seen.dialog:
+        yield f"dialog: {quote(seen.dialog.text)}"
+    if seen.menu:
+        yield from _menu(seen.menu)
+    for member in seen.party.members if seen.party else ():
+        yield f"party slot {member.slot}: {_member(member)}"
+    if seen.bag:
+        yield from _listed("bag", (f"{item.name} x{item.count}" for item in seen.bag.items))
+    if trainer := seen.trainer:
+        yield f"trainer: {quote(trainer.name)}, money {trainer.money}, badges {trainer.badges}"
+    yield from _listed("milestones", seen.milestones or ())
+
+
+def _listed(heading: str, parts: Iterable[str]) -> Iterator[str]:
+    if text := "; ".join(parts):
+        yield f"{heading}: {text}"
+
+
+def _condition(status: str) -> str:
+    return "" if status == "healthy" else f" ({status})"
+
+
+def _scene(scene: Scene) -> str:
+    if scene.mode is Mode.UNKNOWN:
+        return "unknown (not decoded: trust the frame)"
+    if scene.waiting_for_dialog_advance:
+        return f"{scene.mode}, text waits to be read"
+    return f"{scene.mode}, {'ready for input' if scene.input_ready else 'not ready for input'}"
+
+
+def _overworld(world: Overworld) -> Iterator[str]:
+    size = f", {world.map_size.width}x{world.map_size.height} tiles" if world.map_size else ""
+    gait = f", {world.gait}" if world.gait not in (None, "foot") else ""
+    yield f"place: {world.place} [{world.position.map_id}]{size}"
+    yield f"you: {world.position}, facing {world.facing}{gait}"
+    if world.minimap and world.minimap.rows:
+        yield from _minimap(world.minimap)
+    if world.occupants is None:
+        yield "people and objects: unknown"
+    yield from _listed("people and objects", (f"{o.name} {o}" for o in world.occupants or ()))
+    yield from _listed("to read or use", (f"{sign.kind} {sign}" for sign in world.signs or ()))
+    if world.exits:
+        yield from _listed("exits", _exits(world.exits))
+
+
+def _minimap(minimap: Minimap) -> Iterator[str]:
+    left, top = minimap.top_left.x, minimap.top_left.y
+    columns = [str(x) for x in range(left, left + len(minimap.rows[0]))]
+    digits = max(map(len, columns), default=0)
+    # A column's number reads downward.
+    for digit in range(digits):
+        yield "     " + " ".join(column.rjust(digits)[digit] for column in columns)
+    for y, row in enumerate(minimap.rows, top):
+        yield f"{y:>4} {' '.join(row)}"
+    shown = set("".join(minimap.rows))
+    yield from _listed("key", (f"{k} {name}" for k, name in MINIMAP_LEGEND.items() if k in shown))
+
+
+def _exits(exits: Exits) -> Iterator[str]:
+    for warp in exits.warps:
+        note = " (walk_to cannot take it)" if warp.walk_to == "unsupported" else ""
+        yield f"{warp} to {warp.place or warp.destination or 'a place not yet decided'}{note}"
+    for edge in exits.connections or ():
+        crossing = f" at {edge.crossing}" if edge.crossing else ""
+        yield f"{edge.direction} edge{crossing} to {edge.place or edge.destination}"
+
+
+def _battle(battle: Battle, fighter: Member | None) -> Iterator[str]:
+    yield f"battle: {battle.kind}, {battle.phase.replace('_', ' ')}"
+    for opponent in filter(None, (battle.opponent, battle.second_opponent)):
+        yield f"opponent: {opponent_text(opponent)}, {'/'.join(opponent.types)}"
+    if fighter:
+        yield f"yours: {member_text(fighter)}"
+    yield from _listed("moves", map(_move, battle.moves))
+
+
+def _move(move: Move) -> str:
+    power = f" power {move.power}," if move.power else ""
+    return f"{move.name} ({move.type},{power} PP {move.pp}/{move.max_pp})"
+
+
+def _menu(menu: Menu) -> Iterator[str]:
+    amount = "" if menu.amount is None else f", amount {menu.amount}"
+    yield " ".join([f"menu: {menu.menu_id}{amount}", *map(quote, menu.text or ())])
+    for index, entry in enumerate(menu.entries):
+        yield f"  {'>' if index == menu.cursor else ' '} [{entry.id}] {entry_text(entry)}"
+
+
+def _member(member: Member) -> str:
+    if member.is_egg:
+        return "an egg"
+    kind = "/".join(member.types)
+    if member.nickname != member.species:
+        kind = f"{member.species}, {kind}"
+    held = f", holds {member.held_item}" if member.held_item else ""
+    moves = ", ".join(f"{move.name} {move.pp}/{move.max_pp}" for move in member.moves)
+    return f"{member_text(member)}, {kind}{held}; {moves}"

@@ -1,0 +1,151 @@
+"""A game played one call at a time."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from clankie.body.local import LocalBody, StrPath
+from clankie.contracts import Action, ActionResult, Decision, Limits, Observation, View, actions
+from clankie.contracts.parsing import parse_decision
+from clankie.emulator import Emulator, Source, Speed
+from clankie.errors import ClankieError
+from clankie.loop.recollection import Recollection
+
+
+class Game:
+    """A running cartridge that stands still between calls. `clankie.open` makes one.
+
+    Each action gives an `ActionResult`. One that the game cannot take now is `rejected`; one that
+    could never be taken raises `ClankieError`.
+    """
+
+    def __init__(self, body: LocalBody) -> None:
+        self._body = body
+        self._memory = Recollection(body.identity.game, body.look())
+        self._closed = False
+
+    @property
+    def emulator(self) -> Emulator:
+        """The console itself. Whatever is done to it shows in the next observation."""
+        return self._body.emulator
+
+    def observe(self) -> Observation:
+        """Everything decoded now. No time passes."""
+        return self._body.look().observation
+
+    def view(self) -> View:
+        """What a mind would be shown now."""
+        return self._memory.view(self._body.look())
+
+    def tools(self) -> list[dict[str, Any]]:
+        """Each action's `name`, `description` and `input_schema`, for `act(name, **input)`."""
+        return actions.tools()
+
+    def act(
+        self, action: Action | Decision | Mapping[str, Any] | str, /, **parameters: Any
+    ) -> ActionResult:
+        """Run an action: a model, a dict with a `kind`, or a kind and its parameters."""
+        if self._closed:
+            raise ClankieError("the game is closed")
+        if isinstance(action, str):
+            action = {**parameters, "kind": action}
+        elif parameters:
+            raise ClankieError("parameters go with a kind's name: act('walk_to', x=1, y=2)")
+        decision = parse_decision(action)
+        before = self._body.look()
+        report = self._body.perform(decision.action)
+        after = self._body.look()
+        effect = self._memory.settle(decision, report, before, after).effect
+        return ActionResult(**vars(report), effect=effect, observation=after.observation)
+
+    def press(
+        self, button: str, hold_frames: int = actions.DEFAULT_HOLD, repeat: int = 1
+    ) -> ActionResult:
+        """Press a, b, start, select, up, down, left, right, l or r."""
+        return self.act("button_press", button=button, hold_frames=hold_frames, repeat=repeat)
+
+    def wait(self, frames: int = 60) -> ActionResult:
+        """Let time pass with no button held."""
+        return self.act("frame_advance", frames=frames)
+
+    def walk_to(self, x: int, y: int) -> ActionResult:
+        """Walk to a tile, through a door, or one tile past an edge into the next map."""
+        return self.act("walk_to", x=x, y=y)
+
+    def advance_dialog(self) -> ActionResult:
+        """Read text and wait out scripts, up to the next choice or free control."""
+        return self.act("advance_dialog")
+
+    def select(self, entry: str) -> ActionResult:
+        """Choose the open menu's entry with this id or label."""
+        return self.act("select_menu_entry", entry_id=entry)
+
+    def enter_text(self, text: str, submit: bool = True) -> ActionResult:
+        """Type a name on the naming keyboard."""
+        return self.act("enter_text", text=text, submit=submit)
+
+    def travel_to(self, place: str) -> ActionResult:
+        """Walk across maps to a place that was visited, or that lies next to one."""
+        return self.act("travel_to", place=place)
+
+    def interact(self, x: int, y: int) -> ActionResult:
+        """Walk up to whoever or whatever is on a tile, press A and read."""
+        return self.act("interact", x=x, y=y)
+
+    def use_move(self, move: str, target: str | None = None) -> ActionResult:
+        """In battle, use a move and read the round."""
+        return self.act("use_move", move=move, target=target)
+
+    def switch_to(self, slot: int) -> ActionResult:
+        """In battle, send out the party member in this slot."""
+        return self.act("switch_to", slot=slot)
+
+    def use_item(self, item: str, slot: int | None = None) -> ActionResult:
+        """Use an item, on the party member in `slot` if it needs one."""
+        return self.act("use_item", item=item, slot=slot)
+
+    def flee(self) -> ActionResult:
+        """Try to run from a wild battle."""
+        return self.act("flee")
+
+    def buy(self, item: str, quantity: int = 1) -> ActionResult:
+        """Buy from the shop that is open."""
+        return self.act("buy", item=item, quantity=quantity)
+
+    def close(self) -> None:
+        """Take no more actions. The last state can still be observed."""
+        self._closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        seen = self.observe()
+        return f"<Game {self._body.identity.title}, frame {seen.frame}, {seen.scene.mode}>"
+
+    def _repr_png_(self) -> bytes:
+        return self.emulator.png()
+
+
+def open(  # noqa: A001
+    rom: Source | None = None,
+    *,
+    state: Source | None = None,
+    save: Source | None = None,
+    seed: int | None = None,
+    speed: Speed = "turbo",
+    symbols: StrPath | None = None,
+    limits: Limits | None = None,
+) -> Game:
+    """Switch on a cartridge; with no `rom`, the practice cartridge.
+
+    `state` is a savestate and `save` a `.sav`; neither is ever written. `seed` sets the game's
+    luck. `symbols` is the symbol file of a ROM hack. `limits` bounds each action.
+    """
+    return Game(
+        LocalBody(
+            rom, state=state, save=save, seed=seed, speed=speed, symbols=symbols, limits=limits
+        )
+    )

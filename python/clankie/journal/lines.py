@@ -1,0 +1,210 @@
+"""The journal's lines. Key names and order are those of the V3 format."""
+
+import hashlib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import orjson
+
+from clankie.body import Identity, Sight
+from clankie.journal.records import Attempt, Summary, Turn
+
+Line = dict[str, Any]
+
+# An observation's parts, and their `kind` in a journal.
+KINDS = {
+    "scene": "scene",
+    "overworld": "overworld",
+    "battle": "battle",
+    "dialog": "dialog",
+    "menu": "menu",
+    "party": "party",
+    "bag": "inventory",
+}
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds")[:-6] + "Z"
+
+
+class Stage(NamedTuple):
+    sight: Sight
+    encoded: orjson.Fragment
+    sha256: str
+
+
+class Lines:
+    def __init__(self, run_id: str, identity: Identity) -> None:
+        self._run_id = run_id
+        self._identity = identity
+        self._stage: Stage | None = None
+        self._stages = 0
+
+    def header(self, started: datetime, options: Mapping[str, object], state: Line | None) -> Line:
+        identity = self._identity
+        return {
+            "kind": "header",
+            "schemaVersion": 3,
+            "runId": self._run_id,
+            "environmentSessionId": self._run_id,
+            "scenarioId": f"{identity.venue}:{identity.environment_id}",
+            "startedAt": timestamp(started),
+            "resumedFromCheckpointId": None,
+            "journeyId": identity.journey_id,
+            "environmentId": identity.environment_id,
+            "venue": identity.venue,
+            "producer": {"name": "clankie", "version": version("clankie")},
+            "title": identity.title,
+            **options,
+            "start": {**identity.start, "state": state},
+        }
+
+    def stage(self, sight: Sight) -> Stage:
+        """A sight is encoded once, however many stages it serves."""
+        if self._stage is None or self._stage.sight is not sight:
+            self._stage = self._encode(sight)
+        return self._stage
+
+    def _encode(self, sight: Sight) -> Stage:
+        self._stages += 1
+        parts = sight.observation.model_dump()
+        envelope = {
+            "schemaVersion": 1,
+            "sessionId": self._run_id,
+            "characterId": "clankie",
+            "worldId": self._identity.environment_id,
+            "goalVersion": 1,
+            "capturedAt": timestamp(),
+            "frame": parts["frame"],
+        }
+        observations = orjson.dumps(
+            [
+                {**envelope, "observationId": f"{kind}-{self._stages}", "kind": kind, "data": data}
+                for part, kind in KINDS.items()
+                if (data := parts[part]) is not None
+            ],
+            option=orjson.OPT_SORT_KEYS,
+        )
+        stage = {
+            "observations": orjson.Fragment(observations),
+            "provenance": sight.provenance,
+            "trainer": parts["trainer"],
+            "milestones": parts["milestones"],
+            "frameDigest": sight.picture.digest,
+        }
+        digest = hashlib.sha256(observations).hexdigest()
+        return Stage(sight, orjson.Fragment(orjson.dumps(stage)), digest)
+
+    def turn(self, turn: Turn) -> Line:
+        past, view, attempt = turn.past, turn.view, turn.attempt
+        seen = self.stage(turn.seen)
+        now = timestamp()
+        result, detail, raw_input = (
+            self._result(past.turn, past.effect, attempt, now)
+            if attempt
+            else (None, turn.failure, [])
+        )
+        return {
+            "kind": "turn",
+            "schemaVersion": 2,
+            "at": now,
+            "turn": {
+                "turn": past.turn,
+                "observationSha256": seen.sha256,
+                "framebufferSha256": turn.seen.picture.sha256(),
+                "monologue": attempt and attempt.decision.monologue,
+                "intent": past.intent,
+                "notes": turn.notes,
+                "objective": turn.objective,
+                "objectiveRetired": None,
+                "interjection": None,
+                "reply": None,
+                "speak": None,
+                "speakSuppressed": False,
+                "speakWanted": False,
+                "action": past.action and past.action.model_dump(),
+                "outcome": past.outcome,
+                "detail": detail,
+                "effect": past.effect,
+                "effectAdvice": None,
+                "status": past.status,
+                "stopReason": past.stop_reason,
+                "input": raw_input,
+                "milestones": turn.milestones,
+            },
+            "evidence": {
+                "decision": seen.encoded,
+                "immediatePreAction": attempt and self.stage(attempt.before).encoded,
+                "postAction": attempt and self.stage(attempt.after).encoded,
+                "actionResult": result,
+                "progressBefore": view.progress.model_dump(),
+                "progressAfter": turn.progress.model_dump(),
+                "signals": {
+                    **view.signals.model_dump(),
+                    "previousObjective": view.objective,
+                    "previousNotes": view.notes,
+                    "retiredObjective": None,
+                },
+                "timing": {
+                    "decisionStartedAt": timestamp(turn.decision_started),
+                    "decisionSettledAt": timestamp(turn.decision_settled),
+                    "actionStartedAt": attempt and timestamp(attempt.started),
+                    "actionSettledAt": attempt and timestamp(attempt.settled),
+                },
+            },
+        }
+
+    def _result(
+        self, number: int, effect: str, attempt: Attempt, now: str
+    ) -> tuple[Line, str, list[Line] | None]:
+        """A turn's `actionResult`, `detail` and `input`."""
+        refusal = attempt.report.refusal
+        if refusal and attempt.remembered:
+            result = {"source": "body", "status": "rejected", "summary": effect, "advice": None}
+            return result, f"failed:known_non_retryable:{refusal.code}:{refusal.reason}", []
+        envelope: Line = {
+            "schemaVersion": 1,
+            "actionId": f"action-{number}",
+            "sessionId": self._run_id,
+            "updatedAt": now,
+            "acceptedGoalVersion": 1,
+        }
+        if refusal:
+            envelope.update(
+                status="failed", errorCode=refusal.code, message=refusal.reason, retryable=False
+            )
+            detail, raw_input = f"failed:{refusal.code}:{refusal.reason}", []
+        else:
+            outcome = attempt.report.model_dump(exclude_none=True)
+            raw_input = outcome.pop("input", None)
+            envelope.update(status="completed", outcome=outcome)
+            costs = {key: outcome[key] for key in ("inputsSpent", "framesSpent", "screenChanged")}
+            detail = orjson.dumps(costs).decode()
+        return {"source": "environment", "result": envelope}, detail, raw_input
+
+    def summary(self, summary: Summary, seconds: float, decisions: int) -> Line:
+        run = summary.run
+        return {
+            "kind": "summary",
+            "schemaVersion": 2,
+            "at": timestamp(),
+            "outcome": run.outcome,
+            "turnsTaken": run.turns,
+            "accepted": summary.accepted,
+            "durationMs": round(seconds * 1000),
+            "framesPublished": 0,
+            "framesDropped": 0,
+            "checkpointId": None,
+            "progress": summary.progress.model_dump(),
+            "volition": {"offered": decisions, "taken": 0, "suppressed": 0, "skipped": 0},
+            "coherence": None,
+            "longestUnchangedRun": summary.longest_unchanged_run,
+            "longestRecurringRun": summary.longest_recurring_run,
+            "objectivesRetired": 0,
+            "frames": run.frames,
+            "milestones": run.milestones,
+            "frameDigest": run.frame_digest,
+            "error": run.error,
+        }

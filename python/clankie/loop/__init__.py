@@ -1,0 +1,1 @@
+"""The one play loop, and what it tells a mind."""

@@ -1,0 +1,129 @@
+"""Composite actions, told from their own reports."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from clankie.contracts.actions import Action, Buy, Interact
+from clankie.contracts.observations import Observation
+from clankie.contracts.results import Report, Status, StopReason, Typing, Walk
+from clankie.contracts.text import quote
+from clankie.loop.effects.state import battle_ending, count
+
+
+def account(action: Action, report: Report, after: Observation) -> Iterator[str]:
+    if report.walk:
+        yield from _walk(action, report, report.walk, after)
+    if report.typing:
+        yield _typing(report.typing)
+    if isinstance(action, Buy) and report.bought is not None:
+        ware = report.selection.label if report.selection else action.item
+        short = "" if report.bought == action.quantity else f" of the {action.quantity} asked for"
+        yield f"bought {report.bought} {ware}{short}"
+    elif selection := report.selection:
+        yield f"{'chose' if selection.confirmed else 'did not choose'} {selection.label}"
+    if report.transcript:
+        boxes = count(len(report.transcript), "box", "boxes")
+        yield f"read {boxes}: {' '.join(map(quote, report.transcript))}"
+    if report.battle_result and (ending := battle_ending(report.battle_result)):
+        yield ending
+    if report.stop_reason and (stop := _stop(report.stop_reason, report, after)):
+        yield stop
+
+
+def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Iterator[str]:
+    world = after.overworld
+    at = f" at {world.position}" if world else ""
+    walked = f"walked {count(walk.steps, 'tile', 'tiles')}"
+    entered = ", then ".join(walk.entered)
+    if report.stop_reason is StopReason.WARPED:
+        place = entered or (world.place if world else "another map")
+        yield f"{walked + ' and ' if walk.steps else ''}entered {place}{at}"
+    elif isinstance(action, Interact) and _reached(report, walk):
+        yield f"{walked + ' and ' if walk.steps else ''}faced {walk.faced or walk.target}"
+    elif report.stop_reason is StopReason.ARRIVED:
+        where = f" in {walk.destination}" if walk.destination else ""
+        moved = walk.steps or entered
+        yield f"{walked} and arrived{where}{at}" if moved else f"already{where}{at or ' there'}"
+    else:
+        start = walked if walk.steps else "took no step"
+        through = f", entered {entered}" if entered else ""
+        now = f", now{at}" if world else ""
+        yield f"{start} toward {walk.destination or walk.target}{through}{now}"
+
+
+def _reached(report: Report, walk: Walk) -> bool:
+    answered = report.status is Status.COMPLETED or report.stop_reason is StopReason.NO_RESPONSE
+    return answered or walk.faced is not None or bool(report.transcript)
+
+
+def _typing(typing: Typing) -> str:
+    return f"typed {quote(typing.typed)}{' and confirmed it' if typing.confirmed else ''}"
+
+
+def _stop(reason: StopReason, report: Report, after: Observation) -> str | None:
+    """Why the action ended, unless the account has said so."""
+    match reason:
+        case StopReason.INPUT_BOUND_REACHED:
+            spent = count(report.inputs_spent, "press", "presses")
+            return f"stopped at the input limit after {spent}: repeat the action to carry on"
+        case StopReason.FRAME_BOUND_REACHED:
+            spent = count(report.frames_spent, "frame", "frames")
+            return f"stopped at the frame limit after {spent}: repeat the action to carry on"
+        case StopReason.DIALOG_CLOSED:
+            return "the dialog closed" + _where(after)
+        case StopReason.CHOICE_OPEN:
+            return "a choice is open"
+        case StopReason.CHOICE_UNLISTED:
+            return (
+                "A left the same box up and no menu decodes, so it may be a choice: "
+                "trust the frame and use button_press"
+            )
+        case StopReason.BATTLE_STARTED:
+            return "a battle started"
+        case StopReason.BATTLE_ENDED:
+            return "the battle ended" + _where(after)
+        case StopReason.SCRIPT_RELEASED:
+            return "the script released the controls" + _where(after)
+        case StopReason.SCRIPT_HOLDING:
+            return "a script is still holding the screen, with no new text"
+        case StopReason.SCREEN_UNKNOWN:
+            return "stopped at an unknown screen: trust the frame and use button_press"
+        case StopReason.TYPED:
+            return "left it unconfirmed, as asked"
+        case StopReason.SCREEN_CLOSED:
+            return "the keyboard closed before the name was confirmed"
+        case StopReason.INPUT_NOT_REGISTERED:
+            return "a press had no effect or the wrong one"
+        case StopReason.MENU_CLOSED:
+            return "the menu closed, or another came up"
+        case StopReason.CURSOR_STALLED:
+            return "the cursor stalled"
+        case StopReason.ENTRY_MISSING:
+            return "a menu on the way does not offer what was asked for"
+        case StopReason.BATTLE:
+            return "a battle stopped the walk"
+        case StopReason.TRANSITION:
+            return "a script, a text box or a fade took the controls and stopped the walk"
+        case StopReason.NPC:
+            who = report.walk and report.walk.blocked_by
+            return f"blocked by {who.name} at {who}" if who else "blocked by someone in the way"
+        case StopReason.STATE_CHANGED:
+            tile = report.walk and report.walk.blocked_at
+            stopped = f"could not enter {tile}" if tile else "could not go on"
+            return f"{stopped}, and the cause is unknown: check who is nearby"
+        case StopReason.NO_RESPONSE:
+            return "A opened nothing"
+        case StopReason.DECLINED:
+            return "the game declined"
+        case StopReason.CONFIRMED | StopReason.SELECTED | StopReason.ARRIVED | StopReason.WARPED:
+            return None
+        case _:
+            assert_never(reason)
+
+
+def _where(after: Observation) -> str:
+    """Scripts and lost battles move the player, so say where control came back."""
+    world = after.overworld
+    if not (world and after.free):
+        return ""
+    return f", and you are free at {world.position} in {world.place}"

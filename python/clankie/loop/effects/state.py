@@ -1,0 +1,99 @@
+"""Clauses that hold for any action: what was gained, and what is on screen now."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import assert_never
+
+from clankie.contracts.observations import Bag, Menu, Mode, Observation, Party, Phase
+from clankie.contracts.text import entry_text, member_text, opponent_text, quote
+
+_ENTRIES_SHOWN = 8
+
+
+def count(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
+
+
+def battle_ending(phase: Phase) -> str | None:
+    match phase:
+        case Phase.AWAITING_INPUT | Phase.RESOLVING:
+            return None
+        case Phase.WON:
+            return "won the battle"
+        case Phase.LOST:
+            return "lost the battle"
+        case Phase.FLED:
+            return "got away"
+        case Phase.CAUGHT:
+            return "caught the opponent"
+        case Phase.OPPONENT_FLED:
+            return "the opponent fled"
+        case Phase.ENDED:
+            return "the battle is over"
+        case _:
+            assert_never(phase)
+
+
+def gains(before: Observation, after: Observation) -> Iterator[str]:
+    """Changes to what the player has, where both sides are known."""
+    if before.party and after.party:
+        yield from _party(before.party, after.party)
+    if before.bag and after.bag:
+        yield from _bag(before.bag, after.bag)
+    if before.trainer and after.trainer and before.trainer.money != after.trainer.money:
+        change = after.trainer.money - before.trainer.money
+        yield f"money {change:+}, now {after.trainer.money}"
+    if before.milestones is not None and after.milestones:
+        yield from (f"milestone {m}" for m in after.milestones if m not in before.milestones)
+
+
+def _party(before: Party, after: Party) -> Iterator[str]:
+    if len(before.members) != len(after.members):
+        names = ", ".join(f"{m.nickname} Lv{m.level}" for m in after.members)
+        yield f"the party is now {names or 'empty'}"
+
+
+def _bag(before: Bag, after: Bag) -> Iterator[str]:
+    change: Counter[str] = Counter()
+    for item in after.items:
+        change[item.name] += item.count
+    for item in before.items:
+        change[item.name] -= item.count
+    if changed := ", ".join(f"{by:+} {name}" for name, by in change.items() if by):
+        yield f"bag {changed}"
+
+
+def up_now(seen: Observation, transcript: list[str]) -> Iterator[str]:
+    """What stands between the player and free control."""
+    mode = seen.scene.mode
+    if mode is Mode.UNKNOWN:
+        yield "this screen is not decoded"
+    if battle := seen.battle:
+        opponents = filter(None, (battle.opponent, battle.second_opponent))
+        ours = f", against your {member_text(fighter)}" if (fighter := seen.fighter) else ""
+        wild = "wild " if battle.kind == "wild" else ""
+        yield f"{wild}{' and '.join(map(opponent_text, opponents))}{ours}"
+    if seen.dialog:
+        if not (transcript and transcript[-1].endswith(seen.dialog.text)):
+            yield f"the box shows {quote(seen.dialog.text)}"
+        elif not seen.menu:
+            yield "the last box is still up"
+    if seen.menu:
+        yield _keyboard(seen.menu) if mode is Mode.NAMING else _menu(seen.menu)
+    elif not seen.dialog and not seen.scene.input_ready and mode is not Mode.UNKNOWN:
+        yield "the game is busy: advance_dialog waits for it"
+
+
+def _menu(menu: Menu) -> str:
+    entries = " / ".join(map(entry_text, menu.entries[:_ENTRIES_SHOWN]))
+    if (hidden := len(menu.entries) - _ENTRIES_SHOWN) > 0:
+        entries += f" and {hidden} more"
+    amount = "" if menu.amount is None else f" (at {menu.amount})"
+    name = menu.menu_id.removesuffix("-menu")
+    return f"the {name} menu{amount} offers {entries}"
+
+
+def _keyboard(menu: Menu) -> str:
+    subject, typed = menu.entry("naming"), menu.entry("typed-text")
+    clause = "the keyboard is open" + (f" (naming: {subject.label})" if subject else "")
+    return f"{clause} and shows {quote(typed.label)}" if typed and typed.label else clause

@@ -1,0 +1,73 @@
+"""A mind that knows no particular game: it looks everywhere, talks to everyone and fights."""
+
+import random
+from collections.abc import Hashable, Iterator
+
+from clankie.contracts import (
+    Action,
+    AdvanceDialog,
+    ButtonPress,
+    Decision,
+    FrameAdvance,
+    Mode,
+    Status,
+    StopReason,
+    View,
+)
+from clankie.contracts.actions import Button
+from clankie.minds.explorer.choices import Chooser
+from clankie.minds.explorer.roaming import Roamer
+
+# A and B go on through most screens. START and the pad are for the rest.
+_BLIND_PRESSES: dict[Button, int] = {"a": 8, "b": 5, "start": 2, "up": 1, "down": 1}
+_UNRESPONSIVE = (
+    StopReason.CHOICE_UNLISTED,
+    StopReason.SCRIPT_HOLDING,
+    StopReason.CURSOR_STALLED,
+    StopReason.INPUT_NOT_REGISTERED,
+    StopReason.DECLINED,
+)
+
+
+class Explorer:
+    """The same seed makes the same choices."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._random = random.Random(seed)
+        self._roamer = Roamer(self._random)
+        self._chooser = Chooser(self._random)
+        self._situation: Hashable = None
+        self._futile: list[Action] = []
+
+    def decide(self, view: View) -> Decision:
+        seen, last = view.observation, view.history[-1] if view.history else None
+        self._roamer.review(seen, last)
+        if seen.free and seen.overworld:
+            self._futile.clear()
+            if decision := self._roamer.decide(seen, seen.overworld):
+                return decision
+            return self._blind_press()
+
+        situation = (seen.scene.mode, seen.menu and seen.menu.menu_id)
+        failed = last and (last.status is Status.REJECTED or last.stop_reason in _UNRESPONSIVE)
+        if situation != self._situation or not failed:
+            self._futile.clear()
+        elif last and last.action:
+            self._futile.append(last.action)
+        self._situation = situation
+        fresh = (option for option in self._options(view) if option.action not in self._futile)
+        return next(fresh, None) or self._blind_press()
+
+    def _options(self, view: View) -> Iterator[Decision]:
+        seen = view.observation
+        if seen.scene.mode is Mode.UNKNOWN:
+            if not view.history or not isinstance(view.history[-1].action, FrameAdvance):
+                yield Decision(action=FrameAdvance(frames=60), intent="wait for the screen")
+        elif seen.menu and seen.scene.input_ready:
+            yield from self._chooser.options(seen, seen.menu)
+        else:
+            yield Decision(action=AdvanceDialog(), intent="read on")
+
+    def _blind_press(self) -> Decision:
+        [button] = self._random.choices(list(_BLIND_PRESSES), list(_BLIND_PRESSES.values()))
+        return Decision(action=ButtonPress(button=button), intent=f"try {button} and see")

@@ -1,0 +1,135 @@
+"""An IPython prompt with a game ready. In Jupyter: `%load_ext clankie.repl`."""
+
+import base64
+import inspect
+import shutil
+import sys
+from collections import deque
+from collections.abc import Iterator
+from types import TracebackType
+from typing import Any
+
+import IPython
+from traitlets.config import Config
+
+import clankie
+from clankie.contracts import ActionResult, Observation
+from clankie.errors import ClankieError
+from clankie.game import Game
+from clankie.repl import memory, screen
+
+UNDO_DEPTH = 100
+_HELPERS = ("look", "show", "undo", "peek", "search")
+
+
+class Prompt:
+    """The helpers of one shell. They work on whatever its variable `game` holds."""
+
+    def __init__(self, shell: Any) -> None:
+        self._shell = shell
+        self._past: deque[tuple[Game, bytes]] = deque(maxlen=UNDO_DEPTH)
+        self._mark: tuple[Game, int, bytes] | None = None
+        self._drawn: str | None = None
+
+    def look(self) -> Observation:
+        """Everything decoded now, with the minimap."""
+        return self._game.observe()
+
+    def show(self) -> None:
+        """Draw the screen."""
+        emulator = self._game.emulator
+        self._drawn = emulator.digest()
+        if hasattr(self._shell, "kernel"):
+            png = base64.b64encode(emulator.png()).decode()
+            self._shell.display_pub.publish({"image/png": png})
+        else:
+            print(screen.draw(emulator.screen, shutil.get_terminal_size()))
+
+    def undo(self, inputs: int = 1) -> None:
+        """Take back the last input that changed the game."""
+        self.checkpoint()
+        if not 0 < inputs <= len(self._past):
+            raise ClankieError(f"cannot undo {inputs}: there are {len(self._past)} to undo")
+        for _ in range(inputs):
+            game, state = self._past.pop()
+            game.emulator.load_state(state)
+        self._mark = None
+        self.checkpoint()
+
+    def peek(self, address: int, length: int = 64) -> memory.Dump:
+        """Memory as a hex dump."""
+        return memory.Dump(address, self._game.emulator.read(address, length))
+
+    def search(self, value: int | bytes | None = None, size: int = 2) -> memory.Matches:
+        """Find a number, or bytes, in RAM.
+
+        `size` is the number's width in bytes. Without a value everything matches. Play on, then
+        narrow the matches with `equal(n)`, `changed()`, `unchanged()`, `increased()` or
+        `decreased()`.
+        """
+        return memory.search(self._game.emulator, value, size)
+
+    def checkpoint(self, *_: object) -> None:
+        """Keep the last marked state if the game has changed since."""
+        if (game := self._held()) is None:
+            return
+        revision, mark = game.emulator._native.revision, self._mark
+        if mark is None or mark[:2] != (game, revision):
+            self._mark = (game, revision, game.emulator.save_state())
+            if mark and mark[0] is game:
+                self._past.append((game, mark[2]))
+
+    def redraw(self, *_: object) -> None:
+        game = self._held()
+        if game and self._shell.user_ns.get("autoshow") and game.emulator.digest() != self._drawn:
+            self.show()
+
+    def _held(self) -> Game | None:
+        game = self._shell.user_ns.get("game")
+        return game if isinstance(game, Game) else None
+
+    @property
+    def _game(self) -> Game:
+        if (game := self._held()) is None:
+            raise ClankieError("the variable `game` holds no game: set game = clankie.open(...)")
+        return game
+
+
+def load_ipython_extension(shell: Any) -> None:
+    prompt = Prompt(shell)
+    shell.push({"clankie": clankie} | {name: getattr(prompt, name) for name in _HELPERS})
+    shell.user_ns.setdefault("autoshow", hasattr(shell, "kernel") or sys.stdout.isatty())
+    shell.set_custom_exc((ClankieError,), _report)
+    shell.events.register("pre_run_cell", prompt.checkpoint)
+    shell.events.register("post_run_cell", prompt.redraw)
+
+
+def _report(
+    shell: object, kind: type, error: BaseException, trace: TracebackType, tb_offset: object = None
+) -> None:
+    print(f"{kind.__name__}: {error}", file=sys.stderr)
+
+
+def _banner(game: Game) -> Iterator[str]:
+    yield f"{game!r} is `game`, and its console is `emu`.\n"
+    actions = {
+        f"game.{name}": method
+        for name, method in vars(Game).items()
+        if inspect.isfunction(method) and method.__annotations__.get("return") is ActionResult
+    }
+    del actions["game.act"]
+    for name, method in (actions | {name: getattr(Prompt, name) for name in _HELPERS}).items():
+        parameters = list(inspect.signature(method).parameters.values())[1:]
+        call = f"{name}({', '.join(p.name for p in parameters if p.default is p.empty)})"
+        yield f"  {call:<23}{(inspect.getdoc(method) or '').splitlines()[0]}"
+    yield "\nThe screen is drawn when it changes, unless autoshow = False. `name?` gives help.\n"
+
+
+def start(game: Game) -> None:
+    config = Config()
+    config.TerminalInteractiveShell.banner1 = "\n".join(_banner(game))
+    config.TerminalInteractiveShell.confirm_exit = False
+    config.InteractiveShell.enable_tip = False
+    config.InteractiveShellApp.extra_extensions = [__name__]
+    names = {"game": game, "emu": game.emulator}
+    IPython.start_ipython([], config=config, user_ns=names)
