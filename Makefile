@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := $(CURDIR)/.venv
 BIN := .venv/bin
-NATIVE := Cargo.toml Cargo.lock $(shell find crates -type f)
+NATIVE := Cargo.toml Cargo.lock python/clankie/practice.gba $(shell find crates -type f)
 
 .PHONY: play build test lint format bench clean
 

@@ -4,6 +4,7 @@ pub mod atlas;
 pub mod map;
 pub mod menu;
 pub mod overworld;
+mod practice;
 pub mod scene;
 pub mod team;
 
@@ -64,8 +65,8 @@ pub struct Profile {
 }
 
 /// The profile of the cartridge with this SHA-1. No other cartridge is ever decoded.
-pub fn recognise(_sha1: &[u8; 20]) -> Option<Profile> {
-    None
+pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
+    practice::recognise(sha1)
 }
 
 /// Everything decoded at one frame.
