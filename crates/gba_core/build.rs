@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-/// The machine and its software renderer, without mGBA's front-end layer.
+/// The machine and its software renderer, without mGBA's front-end layer. The shim itself
+/// includes the files whose static functions it needs.
 const MGBA_FILES: &str = "
-    arm/arm arm/decoder arm/decoder-arm arm/decoder-thumb arm/isa-arm arm/isa-thumb
+    arm/decoder arm/decoder-arm arm/decoder-thumb arm/isa-arm arm/isa-thumb
     core/interface core/timing gb/audio
     gba/audio gba/bios gba/dma gba/gba gba/hle-bios gba/io gba/memory gba/overrides gba/savedata
-    gba/serialize gba/sio gba/sio/gbp gba/timer gba/video
+    gba/serialize gba/sio gba/sio/gbp gba/timer
     gba/cart/gpio gba/cart/matrix gba/cart/unlicensed gba/cart/vfame
     gba/renderers/common gba/renderers/software-bg gba/renderers/software-mode0
     gba/renderers/software-obj gba/renderers/video-software

@@ -2,6 +2,7 @@
 #include "machine.h"
 
 #include <mgba/internal/gba/overrides.h>
+#include <mgba-util/memory.h>
 
 /* The cartridge's clock starts at 2000-01-01 10:00 and follows the frame count. */
 #define CLOCK_EPOCH 946720800
@@ -25,8 +26,9 @@ static void insert(struct GBA* gba, uint32_t* rom, size_t visible, uint32_t crc3
 	GBAUnlCartDetect(gba);
 }
 
-/* `rom` is 32 MiB, writable and outlives the machine. `visible` is a power of two. */
-struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, uint32_t idle_loop) {
+/* `rom` is 32 MiB, writable and outlives the machine. `visible` is a power of two. `mixer` is
+ * where the sound driver's mixer runs, if turbo is to skip it; otherwise it is odd. */
+struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, bool turbo, uint32_t mixer) {
 	struct Machine* m = calloc(1, sizeof(*m));
 	if (!m) {
 		return NULL;
@@ -35,6 +37,10 @@ struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, uint32_t
 	GBACreate(gba);
 	ARMSetComponents(&m->cpu, &gba->d, CPU_COMPONENT_MAX, m->components);
 	ARMInit(&m->cpu);
+	/* Native code finds work RAM at a fixed distance from the registers. */
+	mappedMemoryFree(gba->memory.wram, GBA_SIZE_EWRAM + GBA_SIZE_IWRAM);
+	gba->memory.wram = (uint32_t*) m->context.ewram;
+	gba->memory.iwram = (uint32_t*) m->context.iwram;
 	m->clock.unixTime = clock_now;
 	gba->rtcSource = &m->clock;
 
@@ -46,34 +52,54 @@ struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, uint32_t
 	insert(gba, rom, visible, crc32);
 	gba->memory.hw.devices &= ~HW_GB_PLAYER_DETECTION;
 	GBAOverrideApplyDefaults(gba, NULL);
-	if (idle_loop) {
-		gba->idleLoop = idle_loop;
-	}
 	ARMReset(&m->cpu);
+	run_init(m);
+	copy_init(m);
+	m->mixer = mixer;
+	if (turbo) {
+		turbo_init(m);
+	}
 	mTimingInterrupt(&gba->timing);
 	return m;
 }
 
 void shim_free(struct Machine* m) {
-	m->gba.memory.rom = NULL;
+	m->gba.memory.rom = m->gba.memory.wram = NULL;
 	ARMDeinit(&m->cpu);
 	GBADestroy(&m->gba);
 	free(m);
 }
 
-void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw) {
+/* Leaves the renderer as drawing the frame would have. */
+static void pass_over_frame(struct GBAVideoSoftwareRenderer* renderer) {
+	for (int i = 0; i < 2; ++i) {
+		struct WindowN* window = &renderer->winN[i];
+		int opens = window->v.start < GBA_VIDEO_VERTICAL_PIXELS ? window->v.start : -1;
+		int closes = window->v.end < GBA_VIDEO_VERTICAL_PIXELS ? window->v.end : -1;
+		if (opens >= 0 || closes >= 0) {
+			window->on = opens > closes;
+		}
+	}
+	renderer->d.finishFrame(&renderer->d);
+}
+
+/* Ends where mGBA's runFrame does. `entries` is NULL to interpret everything. */
+void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw, const struct Entries* entries) {
 	struct GBA* gba = &m->gba;
+	m->entries = entries ? *entries : (struct Entries) { 0 };
+	m->drawing = draw;
+	gba->video.frameskipCounter = !draw;
 	gba->keysActive = buttons;
 	GBATestKeypadIRQ(gba);
-	gba->video.frameskipCounter = !draw;
-	uint32_t frame = gba->video.frameCounter;
-	uint32_t start = mTimingCurrentTime(&gba->timing);
-	while (gba->video.frameCounter == frame &&
-	       mTimingCurrentTime(&gba->timing) - start < VIDEO_TOTAL_LENGTH + VIDEO_HORIZONTAL_LENGTH) {
-		ARMRunLoop(&m->cpu);
+	uint32_t frame = gba->video.frameCounter, start = now(m);
+	while (gba->video.frameCounter == frame && now(m) - start < VIDEO_TOTAL_LENGTH + VIDEO_HORIZONTAL_LENGTH) {
+		run_until_event(m);
+	}
+	if (m->turbo) {
+		turbo_settle(m);
 	}
 	if (!draw) {
-		m->renderer.d.finishFrame(&m->renderer.d);
+		pass_over_frame(&m->renderer);
 	}
 }
 
@@ -107,26 +133,4 @@ size_t shim_take_audio(struct Machine* m, int16_t* samples, size_t capacity) {
 
 uint32_t shim_sample_rate(const struct Machine* m) {
 	return GBA_ARM7TDMI_FREQUENCY / m->gba.audio.sampleInterval;
-}
-
-uint8_t* shim_save_memory(struct Machine* m, size_t* size) {
-	*size = GBASavedataSize(&m->gba.memory.savedata);
-	return m->gba.memory.savedata.data;
-}
-
-void shim_set_save_type(struct Machine* m, int type) {
-	GBASavedataForceType(&m->gba.memory.savedata, type);
-}
-
-void shim_serialize(struct Machine* m, struct GBASerializedState* state) {
-	GBASerialize(&m->gba, state);
-}
-
-bool shim_deserialize(struct Machine* m, const struct GBASerializedState* state) {
-	m->gba.keysActive = 0;
-	if (!GBADeserialize(&m->gba, state)) {
-		return false;
-	}
-	m->gba.haltPending = false;
-	return true;
 }

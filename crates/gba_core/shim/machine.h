@@ -1,4 +1,4 @@
-/* One console. Rust sees it as an opaque pointer; src/emulator/machine.rs declares the calls. */
+/* One console. Rust sees it through the shim_ calls that src/emulator/machine.rs declares. */
 #pragma once
 
 #include <mgba/internal/gba/gba.h>
@@ -7,15 +7,88 @@
 #include <mgba/internal/gba/serialize.h>
 
 #define PIXELS (GBA_VIDEO_HORIZONTAL_PIXELS * GBA_VIDEO_VERTICAL_PIXELS)
+#define HEAT_COUNTERS 4096
+#define MAX_HOT_SPOTS 128
+
+struct Machine;
+
+/* gba_jit::Context, up to its registers, which are those at the start of ARMCore. */
+struct Context {
+	uint8_t ewram[GBA_SIZE_EWRAM];
+	uint8_t iwram[GBA_SIZE_IWRAM];
+	int32_t stalls[2 * 18 * 136];
+	const void* rom;
+	const void* code;
+	bool (*interpret)(struct Machine*, uint32_t address);
+	int32_t overrun;
+	int32_t prefetched;
+	int32_t result;
+	uint8_t carry, overflow, padding[2];
+};
+
+/* gba_jit::Entries */
+struct Entries {
+	const uint32_t* table;
+	uint64_t (*enter)(struct Machine*, uint32_t entry);
+	uint32_t timing;
+};
+
+/* gba_jit::HotSpot */
+struct HotSpot {
+	int32_t registers[15];
+	uint32_t address;
+};
 
 struct Machine {
+	struct Context context;
 	struct ARMCore cpu;
 	struct GBA gba;
 	struct mCPUComponent* components[CPU_COMPONENT_MAX];
 	struct mRTCSource clock;
+	bool drawing;
+
+	/* run.c */
+	struct Entries entries;
+	uint32_t waiting_loop;
+	uint32_t stall_loop;
+	uint32_t stock_idle_loop;
+	uint8_t heat[HEAT_COUNTERS];
+	size_t hot_count;
+	struct HotSpot hot[MAX_HOT_SPOTS];
+
+	/* copy.c */
+	void (*stock_dma)(struct mTiming*, void*, uint32_t);
+
+	/* turbo.c and turbo_video.c */
+	bool turbo;
+	uint32_t mixer;
+	struct mTimingEvent video_wake;
+	uint32_t video_needs;
+	void (*stock_timers[2])(struct mTiming*, void*, uint32_t);
+
 	struct GBAVideoSoftwareRenderer renderer;
 	mColor pixels[PIXELS];
 };
 
 #define MACHINE_OF(pointer, member) \
 	((struct Machine*) ((char*) (pointer) - offsetof(struct Machine, member)))
+
+/* mTimingCurrentTime, inlined. Times wrap, so only their differences mean anything. */
+static inline uint32_t now(const struct Machine* m) {
+	return m->gba.timing.masterCycles + m->cpu.cycles;
+}
+
+void run_init(struct Machine*);
+void run_until_event(struct Machine*);
+
+void copy_init(struct Machine*);
+bool copy_for_bios(struct Machine*, bool in_eights);
+
+void turbo_init(struct Machine*);
+void turbo_resume(struct Machine*);
+void turbo_settle(struct Machine*);
+bool turbo_skip_mixer(struct Machine*);
+
+void video_resume(struct Machine*);
+void video_catch_up(struct Machine*);
+void video_replan(struct Machine*);

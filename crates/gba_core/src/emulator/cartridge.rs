@@ -8,7 +8,7 @@ use memmap2::{Mmap, MmapMut, MmapOptions};
 use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
-use super::{Error, Result};
+use super::{Error, Result, mixer};
 
 /// The console's whole cartridge address space, and so the largest image.
 pub const MAX_CARTRIDGE_SIZE: usize = 32 << 20;
@@ -25,6 +25,7 @@ struct Image {
     view: Mmap,
     length: usize,
     crc32: u32,
+    mixer: Option<u32>,
     sha1: [u8; 20],
     sha256: OnceLock<[u8; 32]>,
 }
@@ -71,6 +72,10 @@ impl Cartridge {
         self.0.crc32
     }
 
+    pub(super) fn mixer(&self) -> Option<u32> {
+        self.0.mixer
+    }
+
     /// How much of the address space the image answers for, by mGBA's rules.
     pub(super) fn visible_size(&self) -> usize {
         match self.0.length {
@@ -101,6 +106,7 @@ impl Image {
             view,
             length: bytes.len(),
             crc32: crc32fast::hash(bytes),
+            mixer: mixer::find(bytes),
             sha1: Sha1::digest(bytes).into(),
             sha256: OnceLock::new(),
         })

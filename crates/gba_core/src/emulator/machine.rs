@@ -8,10 +8,12 @@ use memmap2::MmapMut;
 
 use super::picture::Picture;
 use super::raw::{RAW_SIZE, Raw};
-use super::{Cartridge, Result};
+use super::{Cartridge, Result, Speed};
 use crate::buttons::Buttons;
 use crate::memory::Memory;
 
+/// What the shim saves beyond mGBA's raw state.
+pub type Extras = [u8; 16];
 type Handle = NonNull<c_void>;
 
 #[repr(C)]
@@ -25,9 +27,15 @@ struct Regions {
 }
 
 unsafe extern "C" {
-    fn shim_new(rom: *mut u8, visible: usize, crc32: u32, idle_loop: u32) -> Option<Handle>;
+    fn shim_new(
+        rom: *mut u8,
+        visible: usize,
+        crc32: u32,
+        turbo: bool,
+        mixer: u32,
+    ) -> Option<Handle>;
     fn shim_free(machine: Handle);
-    fn shim_run_frame(machine: Handle, buttons: u16, draw: bool);
+    fn shim_run_frame(machine: Handle, buttons: u16, draw: bool, entries: *const c_void);
     fn shim_frame(machine: Handle) -> u32;
     fn shim_picture(machine: Handle, rgb: *mut u8);
     fn shim_regions(machine: Handle) -> Regions;
@@ -36,8 +44,8 @@ unsafe extern "C" {
     fn shim_sample_rate(machine: Handle) -> u32;
     fn shim_save_memory(machine: Handle, size: &mut usize) -> *mut u8;
     fn shim_set_save_type(machine: Handle, kind: c_int);
-    fn shim_serialize(machine: Handle, state: *mut u8);
-    fn shim_deserialize(machine: Handle, state: *const u8) -> bool;
+    fn shim_serialize(machine: Handle, state: *mut u8, extras: *mut Extras);
+    fn shim_deserialize(machine: Handle, state: *const u8, extras: Option<&Extras>);
 }
 
 /// mGBA reads and writes a raw state as a struct, so it needs that alignment.
@@ -54,18 +62,20 @@ pub struct Machine {
 unsafe impl Send for Machine {}
 
 impl Machine {
-    pub fn new(cartridge: &Cartridge, idle_loop: Option<u32>) -> Result<Self> {
+    pub fn new(cartridge: &Cartridge, speed: Speed) -> Result<Self> {
         let mut rom = cartridge.map_private()?;
         let (visible, crc32) = (cartridge.visible_size(), cartridge.crc32());
+        let turbo = speed == Speed::Turbo;
+        let mixer = cartridge.mixer().filter(|_| turbo).unwrap_or(1);
         // SAFETY: the mapping is 32 MiB, does not move, and is dropped after the machine.
-        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, idle_loop.unwrap_or(0)) };
+        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, turbo, mixer) };
         let handle = handle.ok_or_else(|| io::Error::from(io::ErrorKind::OutOfMemory))?;
         Ok(Self { handle, rom, rom_length: cartridge.bytes().len() })
     }
 
     pub fn run_frame(&mut self, buttons: Buttons, draw: bool) {
         // SAFETY: the handle is live, and ours alone.
-        unsafe { shim_run_frame(self.handle, buttons.bits(), draw) }
+        unsafe { shim_run_frame(self.handle, buttons.bits(), draw, std::ptr::null()) }
     }
 
     pub fn frame(&self) -> u32 {
@@ -137,18 +147,19 @@ impl Machine {
         unsafe { shim_set_save_type(self.handle, kind) }
     }
 
-    /// Appends a raw state. It takes `&mut self` because mGBA brings its timers up to date.
-    pub fn serialize(&mut self, out: &mut Vec<u8>) {
+    /// Appends a raw state. It takes `&mut self` because mGBA changes some fields meanwhile.
+    pub fn serialize(&mut self, out: &mut Vec<u8>) -> Extras {
+        let mut extras = Extras::default();
         let start = out.len();
         out.resize(start + RAW_SIZE, 0);
         let state = out[start..].as_mut_ptr();
         assert!(state.addr().is_multiple_of(align_of::<Aligned>()));
         // SAFETY: the handle is live and ours alone, and the buffer has the size and alignment.
-        unsafe { shim_serialize(self.handle, state) }
+        unsafe { shim_serialize(self.handle, state, &raw mut extras) };
+        extras
     }
 
-    /// Leaves the machine as it was if mGBA refuses the state.
-    pub fn deserialize(&mut self, raw: Raw) -> bool {
+    pub fn deserialize(&mut self, raw: Raw, extras: Option<&Extras>) {
         let mut state = raw.bytes().as_ptr();
         let aligned;
         if !state.addr().is_multiple_of(align_of::<Aligned>()) {
@@ -163,7 +174,7 @@ impl Machine {
         }
         // SAFETY: the handle is live and ours alone. The state has the size and alignment, and
         // `Raw` has checked every field that mGBA uses as an index.
-        unsafe { shim_deserialize(self.handle, state) }
+        unsafe { shim_deserialize(self.handle, state, extras) }
     }
 }
 

@@ -5,6 +5,7 @@ mod cartridge;
 mod error;
 mod foreign;
 mod machine;
+mod mixer;
 mod picture;
 mod raw;
 mod state;
@@ -15,7 +16,7 @@ pub use picture::{HEIGHT, Rgb, WIDTH};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::foreign::Foreign;
-use self::machine::Machine;
+use self::machine::{Extras, Machine};
 use self::picture::{PICTURE_SIZE, Picture};
 use self::raw::{RAW_SIZE, Raw};
 use self::state::State;
@@ -47,13 +48,7 @@ pub struct Emulator {
 
 impl Emulator {
     pub fn new(cartridge: Cartridge, speed: Speed) -> Result<Self> {
-        // WaitForVBlank's loop. mGBA knows Emerald's itself.
-        let idle_loop = match (speed, cartridge.crc32()) {
-            (Speed::Turbo, 0xDD88_761C | 0xD69C_96CC) => Some(0x0800_08AA),
-            (Speed::Turbo, 0x84EE_4776 | 0xDAFF_ECEC) => Some(0x0800_08BE),
-            _ => None,
-        };
-        let machine = Machine::new(&cartridge, idle_loop)?;
+        let machine = Machine::new(&cartridge, speed)?;
         Ok(Self {
             machine,
             cartridge,
@@ -160,9 +155,7 @@ impl Emulator {
         let mut raw = Vec::new();
         self.machine.serialize(&mut raw);
         let mut hash = Xxh3::new();
-        // The cycle count and registers, then everything from the palette on.
-        for part in [&raw[0xC..0x6C], &raw[0x70..0x130], &raw[0x800..], self.machine.save_memory()]
-        {
+        for part in Raw::essence(&raw).into_iter().chain([&*self.machine.save_memory()]) {
             hash.update(part);
         }
         hash.digest()
@@ -171,7 +164,8 @@ impl Emulator {
     pub fn save_state(&mut self) -> Vec<u8> {
         let capacity = RAW_SIZE + self.machine.save_memory().len() + PICTURE_SIZE + 0x400;
         let mut writer = state::Writer::new(&self.cartridge, self.speed, capacity);
-        writer.section(state::RAW, |out| self.machine.serialize(out));
+        let extras = writer.section(state::RAW, |out| self.machine.serialize(out));
+        writer.section(state::EXTRAS, |out| out.extend(extras));
         writer.section(state::SAVE, |out| out.extend_from_slice(self.machine.save_memory()));
         writer.section(state::PICTURE, |out| out.extend_from_slice(self.picture.rgb()));
         writer.finish()
@@ -185,34 +179,29 @@ impl Emulator {
             if state.sha1 != self.cartridge.sha1() {
                 return Err(Error::state("it is from another cartridge"));
             }
-            self.restore(raw, state.save)?;
+            self.restore(raw, state.extras, state.save);
             self.picture.rgb_mut().copy_from_slice(state.picture);
         } else {
             let state = Foreign::read(file)?;
             let raw = Raw::check(&state.raw, &self.cartridge)?;
             let picture = state.picture.map_or_else(|| self.draw_aside(raw), Ok)?;
-            self.restore(raw, &state.save)?;
+            self.restore(raw, None, &state.save);
             self.picture = picture;
         }
         Ok(())
     }
 
-    fn restore(&mut self, raw: Raw, save: &[u8]) -> Result<()> {
-        if !self.machine.deserialize(raw) {
-            return Err(Error::state(
-                "mGBA refuses it: it is damaged, or stopped inside a real BIOS",
-            ));
-        }
+    fn restore(&mut self, raw: Raw, extras: Option<&Extras>, save: &[u8]) {
+        self.machine.deserialize(raw, extras);
         self.fill_save_memory(save);
         self.audio.clear();
         self.revision += 1;
-        Ok(())
     }
 
     /// The picture for a state that has none: its next frame, on a scratch machine.
     fn draw_aside(&self, raw: Raw) -> Result<Picture> {
         let mut scratch = Self::new(self.cartridge.clone(), self.speed)?;
-        scratch.restore(raw, &[])?;
+        scratch.restore(raw, None, &[]);
         scratch.run(1, Buttons::NONE);
         Ok(scratch.picture)
     }

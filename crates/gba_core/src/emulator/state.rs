@@ -4,6 +4,7 @@
 //! padding to a multiple of eight. Readers skip tags that they do not know, so a release may add
 //! sections; only a change that older readers must refuse raises the format number.
 
+use super::machine::Extras;
 use super::picture::Rgb;
 use super::{Cartridge, Error, Result, Speed, TIMING_VERSION};
 
@@ -14,6 +15,7 @@ pub type Tag = &'static [u8; 4];
 /// The format number, the timing version (`u32` each), the cartridge's SHA-1, and 1 for turbo.
 const HEAD: Tag = b"head";
 pub const RAW: Tag = b"mgba";
+pub const EXTRAS: Tag = b"more";
 pub const SAVE: Tag = b"save";
 pub const PICTURE: Tag = b"pict";
 const END: Tag = b"end.";
@@ -33,15 +35,16 @@ impl Writer {
         writer
     }
 
-    pub fn section(&mut self, tag: Tag, append_body: impl FnOnce(&mut Vec<u8>)) {
+    pub fn section<T>(&mut self, tag: Tag, append_body: impl FnOnce(&mut Vec<u8>) -> T) -> T {
         let out = &mut self.0;
         out.extend(tag);
         out.extend([0; 4]);
         let start = out.len();
-        append_body(out);
+        let result = append_body(out);
         let length = (out.len() - start) as u32;
         out[start - 4..start].copy_from_slice(&length.to_le_bytes());
         out.resize(out.len().next_multiple_of(8), 0);
+        result
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -53,6 +56,7 @@ impl Writer {
 pub struct State<'a> {
     pub sha1: &'a [u8],
     pub raw: &'a [u8],
+    pub extras: Option<&'a Extras>,
     pub save: &'a [u8],
     pub picture: &'a Rgb,
 }
@@ -78,6 +82,7 @@ impl<'a> State<'a> {
         Ok(Self {
             sha1: head.get(8..28).ok_or_else(damaged)?,
             raw: section(RAW)?,
+            extras: section(EXTRAS).ok().and_then(<[u8]>::first_chunk),
             save: section(SAVE)?,
             picture: section(PICTURE)?.try_into().map_err(|_| damaged())?,
         })

@@ -1,0 +1,217 @@
+/* The CPU's loop. It leaves the machine exactly as ARMRunLoop would, but enters native code where
+ * there is some, and steps over loops that only wait. */
+#include "machine.h"
+
+/* For its ARMStep and ThumbStep, which are static. */
+#include "arm/arm.c"
+
+/* Jumps to an address before it is looked into. */
+#define HOT 16
+#define LONGEST_WAITING_LOOP 8
+/* `subs r11, #4`, with which mGBA's BIOS burns the cycles of a call that it did in C. */
+#define STALL_OPCODE 0xE25BB004
+
+static_assert(offsetof(struct Machine, cpu.gprs) == sizeof(struct Context), "see gba_jit::Context");
+
+static uint16_t rom_opcode(const struct Machine* m, uint32_t address) {
+	return ((const uint16_t*) m->gba.memory.rom)[(address & m->gba.memory.romMask) >> 1];
+}
+
+static uint32_t next_address(const struct Machine* m) {
+	return m->cpu.gprs[ARM_PC] - WORD_SIZE_THUMB;
+}
+
+/* gba_jit::Timing */
+uint32_t shim_timing(const struct Machine* m) {
+	const struct GBAMemory* memory = &m->gba.memory;
+	return memory->waitstatesNonseq16[GBA_REGION_ROM0] | memory->waitstatesSeq16[GBA_REGION_ROM0] << 8 |
+	       memory->waitstatesNonseq16[GBA_REGION_EWRAM] << 16 | memory->prefetch << 24;
+}
+
+/* Hands the CPU to native code, unless that cannot represent its flags or has other wait states. */
+static bool to_native(struct Machine* m) {
+	struct ARMCore* cpu = &m->cpu;
+	struct Context* context = &m->context;
+	if ((cpu->cpsr.n && cpu->cpsr.z) || (cpu->cpsr.flags & 0xF) || shim_timing(m) != m->entries.timing) {
+		return false;
+	}
+	context->result = cpu->cpsr.n ? -1 : !cpu->cpsr.z;
+	context->carry = cpu->cpsr.c;
+	context->overflow = cpu->cpsr.v;
+	context->overrun = cpu->cycles - cpu->nextEvent;
+	uint32_t ahead = m->gba.memory.lastPrefetchedPc - (cpu->gprs[ARM_PC] + WORD_SIZE_THUMB);
+	context->prefetched = ahead < 16 ? ahead / 2 : 0;
+	return true;
+}
+
+/* Takes the CPU back, about to execute the instruction at `address`. */
+static void from_native(struct Machine* m, uint32_t address) {
+	struct ARMCore* cpu = &m->cpu;
+	const struct Context* context = &m->context;
+	cpu->cpsr.flags = (context->result < 0) << 7 | !context->result << 6 | context->carry << 5 | context->overflow << 4;
+	cpu->cycles = cpu->nextEvent + context->overrun;
+	cpu->gprs[ARM_PC] = address + WORD_SIZE_THUMB;
+	cpu->prefetch[0] = rom_opcode(m, address);
+	cpu->prefetch[1] = rom_opcode(m, address + WORD_SIZE_THUMB);
+	m->gba.memory.lastPrefetchedPc = context->prefetched > 0 ? address + 4 + 2 * context->prefetched : 0;
+}
+
+/* Runs one instruction for native code, and says whether that may carry on after it. */
+static bool interpret(struct Machine* m, uint32_t address) {
+	from_native(m, address);
+	ThumbStep(&m->cpu);
+	return next_address(m) == address + WORD_SIZE_THUMB && m->cpu.executionMode == MODE_THUMB && to_native(m);
+}
+
+/* Returns whether the next instruction is one that native code left to the interpreter. */
+static bool run_native(struct Machine* m, uint32_t entry) {
+	enum { INTERPRETED, STOPPED, JUMPED }; /* gba_jit::Exit */
+	uint64_t exit = m->entries.enter(m, entry);
+	uint32_t address = exit;
+	if (exit >> 32 == STOPPED) {
+		from_native(m, address);
+		return true;
+	}
+	if (exit >> 32 == JUMPED) {
+		from_native(m, address);
+		m->cpu.memory.setActiveRegion(&m->cpu, address);
+	}
+	return false;
+}
+
+/* Whether the code at `address` only reads memory and jumps back to itself, with no register
+ * carried from one round to the next. While memory stands still, every round is then the same. */
+static bool is_waiting_loop(const struct Machine* m, uint32_t address) {
+	unsigned inputs = 0, outputs = 0;
+	for (int i = 0; i < LONGEST_WAITING_LOOP; ++i) {
+		unsigned op = rom_opcode(m, address + 2 * i);
+		unsigned low = 1 << (op & 7), middle = 1 << (op >> 3 & 7), high = 1 << (op >> 8 & 7);
+		unsigned reads = 0, writes = 0;
+		if (op < 0x1800 || (op & 0xFC00) == 0x1C00 || (op & 0xE800) == 0x6800 || op >> 11 == 0x11) {
+			reads = middle, writes = low; /* shifts, sums and loads with an immediate */
+		} else if (op >> 11 == 4 || op >> 11 == 9) {
+			writes = high; /* constants */
+		} else if (op >> 11 == 5) {
+			reads = high; /* cmp with an immediate */
+		} else if (op >> 6 == 0x100) {
+			reads = low | middle, writes = low; /* and */
+		} else if (op >> 6 == 0x108 || op >> 6 == 0x10A) {
+			reads = low | middle; /* tst, cmp */
+		} else {
+			bool branches_back = (op >= 0xD000 && op < 0xDE00 && (int8_t) op == -2 - i) || op == 0xE7FE - i;
+			return branches_back && !(inputs & outputs);
+		}
+		inputs |= reads & ~outputs;
+		outputs |= writes;
+	}
+	return false;
+}
+
+/* Runs one round, and then counts the cycles of all further rounds that end before the event. */
+static void skip_waiting_loop(struct Machine* m) {
+	struct ARMCore* cpu = &m->cpu;
+	int32_t start = cpu->cycles;
+	bool steady = !m->gba.memory.lastPrefetchedPc;
+	for (unsigned op = 0; op < 0xD000 && cpu->cycles < cpu->nextEvent; ThumbStep(cpu)) {
+		op = cpu->prefetch[0];
+		if (op >= 0x6800 && op < 0x9000) {
+			/* Only work RAM is sure to stand still. A load's offset is less than 128. */
+			steady &= (uint32_t) cpu->gprs[op >> 3 & 7] - GBA_BASE_EWRAM < GBA_BASE_IO - GBA_BASE_EWRAM - 128;
+		}
+	}
+	if (steady && next_address(m) == m->waiting_loop && cpu->cycles < cpu->nextEvent) {
+		int32_t period = cpu->cycles - start;
+		cpu->cycles += (cpu->nextEvent - cpu->cycles) / period * period;
+	}
+}
+
+static void warm(struct Machine* m, uint32_t address) {
+	uint8_t* heat = &m->heat[(address >> 1) % HEAT_COUNTERS];
+	if (++*heat < HOT) {
+		return;
+	}
+	*heat = 0;
+	if (address == m->gba.idleLoop) {
+		return;
+	}
+	if (is_waiting_loop(m, address)) {
+		m->waiting_loop = address;
+	} else if (address != m->stock_idle_loop && m->hot_count < MAX_HOT_SPOTS) {
+		struct HotSpot* spot = &m->hot[m->hot_count++];
+		memcpy(spot->registers, m->cpu.gprs, sizeof(spot->registers));
+		spot->address = address;
+	}
+}
+
+static void run_thumb(struct Machine* m) {
+	struct ARMCore* cpu = &m->cpu;
+	while (cpu->cycles < cpu->nextEvent) {
+		uint32_t address = next_address(m);
+		if (address == m->waiting_loop) {
+			skip_waiting_loop(m);
+			continue;
+		}
+		if (address - GBA_BASE_ROM0 < m->gba.memory.romSize) {
+			uint32_t entry = m->entries.table ? m->entries.table[(address - GBA_BASE_ROM0) >> 1] : 0;
+			if (!entry) {
+				if (address == m->gba.lastJump) {
+					warm(m, address);
+				}
+			} else if (to_native(m) && !m->context.prefetched) {
+				if (!run_native(m, entry) || cpu->cycles >= cpu->nextEvent) {
+					continue;
+				}
+			}
+		} else if (address == m->mixer && turbo_skip_mixer(m)) {
+			continue;
+		}
+		do {
+			address = next_address(m) + WORD_SIZE_THUMB;
+			ThumbStep(cpu);
+		} while (next_address(m) == address && cpu->cycles < cpu->nextEvent);
+	}
+}
+
+/* A round is four cycles and takes four from r11. One is left to run, to set the flags. */
+static void skip_stall_loop(struct ARMCore* cpu) {
+	int32_t cycles = cpu->nextEvent - cpu->cycles;
+	cycles = ((cpu->gprs[11] < cycles ? cpu->gprs[11] : cycles) & ~3) - 4;
+	if (cycles > 0) {
+		cpu->cycles += cycles;
+		cpu->gprs[11] -= cycles;
+	}
+}
+
+void run_until_event(struct Machine* m) {
+	struct ARMCore* cpu = &m->cpu;
+	if (cpu->executionMode == MODE_THUMB) {
+		run_thumb(m);
+	} else {
+		uint32_t stall_loop = m->stall_loop + WORD_SIZE_ARM;
+		while (cpu->cycles < cpu->nextEvent) {
+			if (UNLIKELY((uint32_t) cpu->gprs[ARM_PC] == stall_loop)) {
+				skip_stall_loop(cpu);
+			}
+			ARMStep(cpu);
+		}
+	}
+	cpu->irqh.processEvents(cpu);
+}
+
+void run_init(struct Machine* m) {
+	m->context.rom = m->gba.memory.rom;
+	m->context.interpret = interpret;
+	m->stock_idle_loop = m->gba.idleLoop;
+	/* No instruction has an odd address. */
+	m->waiting_loop = 1;
+	while (m->gba.memory.bios[m->stall_loop / 4] != STALL_OPCODE) {
+		m->stall_loop += 4;
+	}
+}
+
+/* The addresses that became hot since the last call. */
+const struct HotSpot* shim_take_hot_spots(struct Machine* m, size_t* count) {
+	*count = m->hot_count;
+	m->hot_count = 0;
+	return m->hot;
+}

@@ -1,0 +1,101 @@
+/* Turbo's display timing. mGBA has two events on each of 228 lines. Here its event stays off the
+ * queue, and only the steps that start an interrupt, a DMA or a frame are scheduled. The rest are
+ * caught up with, and their lines drawn, when the game touches the display. */
+#include "machine.h"
+
+/* For its _startHblank and _startHdraw, which are static. */
+#include "gba/video.c"
+
+#define LINES GBA_VIDEO_VERTICAL_PIXELS
+#define NEEDS_HBLANK 1
+#define NEEDS_LINE 2 /* The line's number is in the byte above. */
+
+static uint32_t line_start(const struct GBAVideo* video) {
+	return video->event.when - (video->event.callback == _startHblank ? VIDEO_HDRAW_LENGTH : VIDEO_HORIZONTAL_LENGTH);
+}
+
+/* Takes the steps due by `time`, none of which is scheduled. */
+static void pass(struct Machine* m, uint32_t time) {
+	struct GBAVideo* video = &m->gba.video;
+	if ((int32_t) (time - video->event.when) < 0) {
+		return;
+	}
+	uint32_t start = line_start(video);
+	int lines = (time - start) / VIDEO_HORIZONTAL_LENGTH;
+	bool in_hblank = (time - start) % VIDEO_HORIZONTAL_LENGTH >= VIDEO_HDRAW_LENGTH;
+	int y = video->vcount + (video->event.callback != _startHblank);
+	video->vcount += lines;
+	for (; m->drawing && y < video->vcount + in_hblank && y < LINES; ++y) {
+		video->renderer->drawScanline(video->renderer, y);
+	}
+	video->event.callback = in_hblank ? _startHdraw : _startHblank;
+	video->event.when = start + lines * VIDEO_HORIZONTAL_LENGTH + (in_hblank ? VIDEO_HORIZONTAL_LENGTH : VIDEO_HDRAW_LENGTH);
+
+	uint16_t* io = m->gba.memory.io;
+	GBARegisterDISPSTAT status = GBARegisterDISPSTATSetInHblank(io[GBA_REG(DISPSTAT)], in_hblank);
+	if (lines) {
+		status = GBARegisterDISPSTATSetVcounter(status, video->vcount == GBARegisterDISPSTATGetVcountSetting(status));
+		if (video->vcount == VIDEO_VERTICAL_TOTAL_PIXELS - 1) {
+			status = GBARegisterDISPSTATClearInVblank(status);
+		}
+	}
+	io[GBA_REG(DISPSTAT)] = status;
+	io[GBA_REG(VCOUNT)] = video->vcount;
+}
+
+void video_catch_up(struct Machine* m) {
+	pass(m, (int32_t) (now(m) - m->video_wake.when) < 0 ? now(m) : m->video_wake.when - 1);
+}
+
+static uint32_t needs(const struct Machine* m) {
+	GBARegisterDISPSTAT status = m->gba.memory.io[GBA_REG(DISPSTAT)];
+	bool hblank = GBARegisterDISPSTATIsHblankIRQ(status);
+	for (int i = 0; i < 4; ++i) {
+		GBADMARegister dma = m->gba.memory.dma[i].reg;
+		int timing = GBADMARegisterGetTiming(dma);
+		hblank |= GBADMARegisterIsEnable(dma) && (timing == GBA_DMA_TIMING_HBLANK || (i == 3 && timing == GBA_DMA_TIMING_CUSTOM));
+	}
+	return (hblank ? NEEDS_HBLANK : 0) | (GBARegisterDISPSTATIsVcounterIRQ(status) ? NEEDS_LINE | (status & 0xFF00) : 0);
+}
+
+static void plan(struct Machine* m) {
+	const struct GBAVideo* video = &m->gba.video;
+	m->video_needs = needs(m);
+	int line = video->vcount < LINES ? LINES : VIDEO_VERTICAL_TOTAL_PIXELS, wanted = m->video_needs >> 8;
+	if (m->video_needs & NEEDS_LINE && wanted > video->vcount && wanted < line) {
+		line = wanted;
+	}
+	int32_t after = (line - video->vcount) * VIDEO_HORIZONTAL_LENGTH;
+	int32_t hblank = VIDEO_HDRAW_LENGTH + (video->event.callback == _startHblank ? 0 : VIDEO_HORIZONTAL_LENGTH);
+	if (m->video_needs & NEEDS_HBLANK && hblank < after) {
+		after = hblank;
+	}
+	mTimingScheduleAbsolute(&m->gba.timing, &m->video_wake, line_start(video) + after);
+}
+
+/* After a write that may have changed which steps matter. */
+void video_replan(struct Machine* m) {
+	if (needs(m) != m->video_needs) {
+		mTimingDeschedule(&m->gba.timing, &m->video_wake);
+		plan(m);
+	}
+}
+
+static void wake(struct mTiming* timing, void* context, uint32_t late) {
+	struct Machine* m = context;
+	struct GBAVideo* video = &m->gba.video;
+	pass(m, m->video_wake.when - 1);
+	video->event.callback(timing, video, late);
+	mTimingDeschedule(timing, &video->event);
+	video->stallMask = 0;
+	plan(m);
+}
+
+/* Takes over from mGBA's event, as a reset or a load has scheduled it. */
+void video_resume(struct Machine* m) {
+	struct GBAVideo* video = &m->gba.video;
+	m->video_wake = (struct mTimingEvent) { .context = m, .callback = wake, .priority = video->event.priority };
+	mTimingDeschedule(&m->gba.timing, &video->event);
+	video->stallMask = 0;
+	plan(m);
+}
