@@ -1,5 +1,6 @@
 """A whole journaled run, from Python."""
 
+import os
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -68,6 +69,8 @@ def prepare(rom: Source | None, **options: Unpack[Options]) -> Playthrough:
     given = options.get("mind", defaults.MIND)
     mind = load_mind(given, options.get("seed"))
     journal_dir = options.get("journal_dir")
+    if not isinstance(journal_dir, str | os.PathLike | None):
+        raise ClankieError(f"journal_dir must be a path, not {journal_dir!r}")
     return Playthrough(
         body,
         mind,

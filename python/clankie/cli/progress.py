@@ -36,11 +36,6 @@ class Commentary:
 
     def __enter__(self) -> Self:
         self._started = time.monotonic()
-        title = printable(self._identity.title)
-        if self._identity.game is None:
-            self._say(f"{title} is not decoded: only pictures and raw presses work", "yellow")
-        if not self._quiet:
-            self._say(f"{printable(self._mind)} plays {title}", "bold")
         if self._console.is_terminal:
             self._live.start()
         return self
@@ -50,6 +45,8 @@ class Commentary:
 
     def turn(self, turn: Turn) -> None:
         past, progress = turn.past, turn.progress
+        if past.turn == 0:
+            self._introduce()
         self._status = (
             f"turn {past.turn + 1} of at most {self._turns} · {progress.distinct_tiles} tiles · "
             f"{len(set(progress.maps))} maps · Ctrl-C stops"
@@ -77,8 +74,13 @@ class Commentary:
             }
         )
 
-    def _say(self, text: str, style: str) -> None:
-        self._console.print(Text(text, style))
+    def _introduce(self) -> None:
+        title = printable(self._identity.title)
+        if not self._quiet:
+            self._console.print(Text(f"{printable(self._mind)} plays {title}", "bold"))
+        if self._identity.game is None:
+            warning = f"{title} is not decoded: only pictures and raw presses work"
+            self._console.print(Text(warning, "yellow"))
 
 
 def _outcome(run: Run) -> str:

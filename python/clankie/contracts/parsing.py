@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from clankie.contracts.actions import CATALOGUE, Action
+from clankie.contracts.actions import CATALOGUE, Action, Limits
 from clankie.contracts.base import Model, explain
 from clankie.contracts.mind import Decision
 from clankie.errors import ClankieError
@@ -32,6 +32,10 @@ def parse_decision(given: object) -> Decision:
     if isinstance(given, Mapping) and "action" in given:
         return _parse(Decision, {**given, "action": parse_action(given["action"])}, "decision")
     return Decision(action=parse_action(given))
+
+
+def parse_limits(given: object) -> Limits:
+    return Limits() if given is None else _parse(Limits, given, "limits")
 
 
 def _parse(model: type[M], given: object, name: str) -> M:

@@ -15,7 +15,7 @@ def effect_line(action: Action, report: Report, before: Observation, after: Obse
     gains = list(state.gains(before, after))
     if isinstance(action, ButtonPress | FrameAdvance):
         clauses = [*raw.changes(action, before, after), *gains]
-        clauses = clauses or [raw.unexplained(report)]
+        clauses = clauses or [raw.unexplained(report, after)]
     else:
         clauses = [*composite.account(action, report, after), *gains]
     clauses += state.up_now(after, report.transcript)

@@ -26,8 +26,12 @@ def account(action: Action, report: Report, after: Observation) -> Iterator[str]
         yield f"read {boxes}: {' '.join(map(quote, report.transcript))}"
     if report.battle_result and (ending := battle_ending(report.battle_result)):
         yield ending
-    if report.stop_reason and (stop := _stop(report.stop_reason, report, after)):
+    if report.stop_reason and (stop := _stop(report.stop_reason, report)):
         yield stop
+    # Scripts and lost battles move the player. A mere walk has said where it ended.
+    only_walked = report.walk and not _faced(action, report, report.walk)
+    if after.free and (world := after.overworld) and not only_walked:
+        yield f"you are free at {world.position} in {world.place}"
 
 
 def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Iterator[str]:
@@ -38,7 +42,7 @@ def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Ite
     if report.stop_reason is StopReason.WARPED:
         place = entered or (world.place if world else "another map")
         yield f"{walked + ' and ' if walk.steps else ''}entered {place}{at}"
-    elif isinstance(action, Interact) and _reached(report, walk):
+    elif _faced(action, report, walk):
         yield f"{walked + ' and ' if walk.steps else ''}faced {walk.faced or walk.target}"
     elif report.stop_reason is StopReason.ARRIVED:
         where = f" in {walk.destination}" if walk.destination else ""
@@ -51,7 +55,9 @@ def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Ite
         yield f"{start} toward {walk.destination or walk.target}{through}{now}"
 
 
-def _reached(report: Report, walk: Walk) -> bool:
+def _faced(action: Action, report: Report, walk: Walk) -> bool:
+    if not isinstance(action, Interact):
+        return False
     answered = report.status is Status.COMPLETED or report.stop_reason is StopReason.NO_RESPONSE
     return answered or walk.faced is not None or bool(report.transcript)
 
@@ -60,7 +66,7 @@ def _typing(typing: Typing) -> str:
     return f"typed {quote(typing.typed)}{' and confirmed it' if typing.confirmed else ''}"
 
 
-def _stop(reason: StopReason, report: Report, after: Observation) -> str | None:
+def _stop(reason: StopReason, report: Report) -> str | None:
     """Why the action ended, unless the account has said so."""
     match reason:
         case StopReason.INPUT_BOUND_REACHED:
@@ -70,7 +76,7 @@ def _stop(reason: StopReason, report: Report, after: Observation) -> str | None:
             spent = count(report.frames_spent, "frame", "frames")
             return f"stopped at the frame limit after {spent}: repeat the action to carry on"
         case StopReason.DIALOG_CLOSED:
-            return "the dialog closed" + _where(after)
+            return "the dialog closed"
         case StopReason.CHOICE_OPEN:
             return "a choice is open"
         case StopReason.CHOICE_UNLISTED:
@@ -81,13 +87,14 @@ def _stop(reason: StopReason, report: Report, after: Observation) -> str | None:
         case StopReason.BATTLE_STARTED:
             return "a battle started"
         case StopReason.BATTLE_ENDED:
-            return "the battle ended" + _where(after)
+            # The result, where it is known, has been told.
+            return None if report.battle_result else "the battle ended"
         case StopReason.SCRIPT_RELEASED:
-            return "the script released the controls" + _where(after)
+            return "the script released the controls"
         case StopReason.SCRIPT_HOLDING:
             return "a script is still holding the screen, with no new text"
         case StopReason.SCREEN_UNKNOWN:
-            return "stopped at an unknown screen: trust the frame and use button_press"
+            return "an unknown screen came up"
         case StopReason.TYPED:
             return "left it unconfirmed, as asked"
         case StopReason.SCREEN_CLOSED:
@@ -119,11 +126,3 @@ def _stop(reason: StopReason, report: Report, after: Observation) -> str | None:
             return None
         case _:
             assert_never(reason)
-
-
-def _where(after: Observation) -> str:
-    """Scripts and lost battles move the player, so say where control came back."""
-    world = after.overworld
-    if not (world and after.free):
-        return ""
-    return f", and you are free at {world.position} in {world.place}"

@@ -40,10 +40,12 @@ def changes(action: Action, before: Observation, after: Observation) -> Iterator
         yield "a script or a fade took the controls"
 
 
-def unexplained(report: Report) -> str:
-    if report.screen_changed:
-        return "the screen changed, and no decoder says how: trust the frame"
-    return "no visible change"
+def unexplained(report: Report, after: Observation) -> str:
+    if not report.screen_changed:
+        return "no visible change"
+    if after.scene.mode is Mode.UNKNOWN:
+        return "the screen changed"
+    return "the screen changed, and no decoder says how: trust the frame"
 
 
 def failed_direction(action: Action, before: Observation, after: Observation) -> Direction | None:
@@ -134,5 +136,5 @@ def _menu(was: Menu | None, after: Observation) -> str:
 def _gone(what: str, after: Observation) -> str:
     """On a screen that is not decoded, it may well be there still."""
     if after.scene.mode is Mode.UNKNOWN:
-        return f"{what} no longer decodes: trust the frame"
+        return f"{what} no longer decodes"
     return f"{what} closed"

@@ -29,7 +29,7 @@ def battle_ending(phase: Phase) -> str | None:
         case Phase.OPPONENT_FLED:
             return "the opponent fled"
         case Phase.ENDED:
-            return "the battle is over"
+            return "the battle ended"
         case _:
             assert_never(phase)
 
@@ -67,7 +67,7 @@ def up_now(seen: Observation, transcript: list[str]) -> Iterator[str]:
     """What stands between the player and free control."""
     mode = seen.scene.mode
     if mode is Mode.UNKNOWN:
-        yield "this screen is not decoded"
+        yield "this screen is not decoded: trust the frame and use button_press"
     if battle := seen.battle:
         opponents = filter(None, (battle.opponent, battle.second_opponent))
         ours = f", against your {member_text(fighter)}" if (fighter := seen.fighter) else ""
@@ -89,8 +89,8 @@ def _menu(menu: Menu) -> str:
     if (hidden := len(menu.entries) - _ENTRIES_SHOWN) > 0:
         entries += f" and {hidden} more"
     amount = "" if menu.amount is None else f" (at {menu.amount})"
-    name = menu.menu_id.removesuffix("-menu")
-    return f"the {name} menu{amount} offers {entries}"
+    name = "" if menu.menu_id == "choice" else menu.menu_id.removesuffix("-menu") + " "
+    return f"the {name}menu{amount} offers {entries}"
 
 
 def _keyboard(menu: Menu) -> str:

@@ -65,7 +65,7 @@ class Explorer:
                 yield Decision(action=FrameAdvance(frames=60), intent="wait for the screen")
         elif seen.menu and seen.scene.input_ready:
             yield from self._chooser.options(seen, seen.menu)
-        else:
+        elif not view.history or view.history[-1].stop_reason is not StopReason.CHOICE_UNLISTED:
             yield Decision(action=AdvanceDialog(), intent="read on")
 
     def _blind_press(self) -> Decision:
