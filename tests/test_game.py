@@ -59,6 +59,7 @@ def test_every_form_of_an_action_runs():
         assert [result.observation.frame for result in results] == [30, 60, 90, 120, 150]
         view = game.view()
         assert (view.turn, view.game, view.objective) == (5, "practice", "idle")
+        assert repr(view).startswith(f"turn 5\n{game.observe()!r}\nyour objective")
         assert [past.effect for past in view.history] == [result.effect for result in results]
     with pytest.raises(clankie.ClankieError, match="closed"):
         game.wait()

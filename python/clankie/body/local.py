@@ -33,7 +33,7 @@ class _Frame:
 
     def png(self) -> bytes:
         height, width, _ = self._pixels.shape
-        rows = np.pad(self._pixels.reshape(height, -1), ((0, 0), (1, 0)))
+        rows = np.hstack([np.zeros((height, 1), np.uint8), self._pixels.reshape(height, -1)])
         header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
         chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND")
         return b"\x89PNG\r\n\x1a\n" + b"".join(

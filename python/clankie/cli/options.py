@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 Rom = Annotated[
     Path | None,
-    Argument(metavar="[ROM]", help="A cartridge image. Left out: the practice cartridge."),
+    Argument(metavar="ROM", help="A cartridge image. Left out: the practice cartridge."),
 ]
 State = Annotated[Path | None, Option(metavar="FILE", help="A savestate to start from.")]
 Save = Annotated[Path | None, Option(metavar="FILE", help="A .sav to load. It is never written.")]

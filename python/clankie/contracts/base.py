@@ -1,7 +1,6 @@
 """What every contract shares: camelCase on the wire, snake_case in Python."""
 
 from enum import StrEnum
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
@@ -24,10 +23,10 @@ class Word(StrEnum):
 
 
 class Readable:
-    """Shown at an IPython prompt as its `str`."""
+    """Shown at a prompt as its own `__str__`."""
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def explain(error: ValidationError) -> str:

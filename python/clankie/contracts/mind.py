@@ -114,7 +114,7 @@ class Picture(Protocol):
     def sha256(self) -> str: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class View(Readable):
     """What a mind is shown. `str(view)` is all but the picture as text."""
 
@@ -128,7 +128,7 @@ class View(Readable):
     signals: Signals
     objective: str | None
     notes: str | None
-    _picture: Picture = field(repr=False, compare=False)
+    _picture: Picture = field(compare=False)
 
     @property
     def screen(self) -> NDArray[np.uint8]:

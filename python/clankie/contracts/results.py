@@ -83,22 +83,6 @@ class Refusal(Model):
     """The reason in play terms."""
 
 
-class Hold(Model):
-    buttons: int
-    """A bit for each button held, in the order of the KEYINPUT register."""
-    frames: int
-
-
-class Write(Model):
-    """32 bits written to game memory: the run's seed."""
-
-    address: int
-    value: int
-
-
-Input = Hold | Write
-
-
 class Walk(Model):
     target: Point | None = None
     """The tile aimed at, for `walk_to` and `interact`."""
@@ -140,8 +124,8 @@ class Report(Model):
     frames_spent: int = 0
     screen_changed: bool = False
     """The frame digest differs from the one before the action."""
-    input: list[Input] | None = None
-    """The raw input, from which the action can be run again."""
+    input: list[dict[str, int]] | None = None
+    """The raw input, as steps of `{buttons, frames}` and seed writes of `{address, value}`."""
     transcript: list[str] = Field(default_factory=list)
     """One string for each box read."""
     walk: Walk | None = None
@@ -165,6 +149,3 @@ class ActionResult(Readable, Report):
             return self.effect
         status = f"{self.status}: {self.stop_reason}" if self.stop_reason else self.status
         return f"{self.effect} [{status}; inputs {self.inputs_spent}, frames {self.frames_spent}]"
-
-    def __repr__(self) -> str:
-        return f"<ActionResult {self}>"
