@@ -24,6 +24,8 @@ pub const STEADY_FRAMES: u32 = 8;
 pub const UNKNOWN_FRAMES: u32 = 45;
 /// How long to wait on a game that is busy and shows no text.
 pub const PATIENCE_FRAMES: u32 = 600;
+/// How long after a question its choices may appear.
+const PROMPT_FRAMES: u32 = 48;
 /// How long a press may take to show.
 const RESPONSE_FRAMES: u32 = 30;
 
@@ -132,11 +134,18 @@ impl<'a> Driver<'a> {
     }
 
     /// Lets the game run, untouched, until it shows something to act on, so that the next turn
-    /// does not start in a fade. `stale` is a box that does not count. Running out of budget
-    /// here takes nothing from the action.
+    /// does not start in a fade. `stale` is a box that does not count. A box that comes and goes
+    /// meanwhile goes into the transcript. Running out of budget here takes nothing from the action.
     pub fn settle(&mut self, stale: Option<&Dialog>) {
-        let mut shown = 0;
+        let (mut shown, mut shown_for) = (None::<Dialog>, 0);
         for _ in 0..PATIENCE_FRAMES {
+            let text = self.dialog().filter(|text| !text.printing && Some(text) != stale);
+            let same =
+                shown.as_ref().map(|text| &text.lines) == text.as_ref().map(|text| &text.lines);
+            shown_for = if same && text.is_some() { shown_for + 1 } else { 0 };
+            if let Some(gone) = std::mem::replace(&mut shown, text).filter(|_| !same) {
+                self.facts.transcript.push(gone.lines.join(" "));
+            }
             let rests = match (self.scene.mode, self.scene.control) {
                 (Mode::Unknown, _) => self.steady >= UNKNOWN_FRAMES,
                 (_, Control::Free) => {
@@ -144,11 +153,8 @@ impl<'a> Driver<'a> {
                 }
                 (_, Control::Choice) => self.steady >= STEADY_FRAMES,
                 (_, Control::Waiting) => true,
-                (_, Control::Slow | Control::Busy | Control::Unsure) => {
-                    let read =
-                        self.dialog().is_some_and(|text| !text.printing && Some(&text) != stale);
-                    shown = if read { shown + 1 } else { 0 };
-                    shown > 2 * STEADY_FRAMES
+                (mode, Control::Slow | Control::Busy | Control::Unsure) => {
+                    shown_for > if mode.is_battle() { STEADY_FRAMES } else { PROMPT_FRAMES }
                 }
             };
             if rests || self.tick(Buttons::NONE).is_err() {

@@ -12,8 +12,8 @@ use crate::games::menu::{Entry, Menu, MenuId, slug};
 use crate::games::scene::Control;
 use crate::games::team::Phase;
 
-/// More than any bag has.
-const POCKETS: u32 = 6;
+/// The most pockets that lie to one side of another.
+const POCKETS: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub enum What {
@@ -153,12 +153,16 @@ impl Errand {
             What::Default => menu.cursor.and_then(|cursor| menu.entries.get(cursor)).cloned(),
             What::Back => Some(Entry::shortcut(Buttons::B, "Back")),
             What::Item(name) => {
-                for _ in 0..POCKETS {
-                    let turn = menu.entry("next-pocket").or(menu.entry("previous-pocket")).cloned();
-                    let Some(turn) = turn.filter(|_| menu.entry(name).is_none()) else { break };
-                    choose(d, &menu, &turn)?;
-                    reader.read(d)?;
-                    menu = d.menu().ok_or(Stop::MenuClosed)?;
+                for way in ["next-pocket", "previous-pocket"] {
+                    for _ in 0..POCKETS {
+                        let Some(turn) = menu.entry(way).filter(|_| menu.entry(name).is_none())
+                        else {
+                            break;
+                        };
+                        choose(d, &menu, turn)?;
+                        reader.read(d)?;
+                        menu = d.menu().ok_or(Stop::MenuClosed)?;
+                    }
                 }
                 menu.entry(name).cloned()
             }

@@ -1,6 +1,7 @@
 //! Pure decoders: memory in, typed views out.
 
 pub mod atlas;
+pub mod gen3;
 pub mod map;
 pub mod menu;
 pub mod overworld;
@@ -66,7 +67,7 @@ pub struct Profile {
 
 /// The profile of the cartridge with this SHA-1. No other cartridge is ever decoded.
 pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
-    practice::recognise(sha1)
+    practice::recognise(sha1).or_else(|| gen3::recognise(sha1))
 }
 
 /// Everything decoded at one frame.

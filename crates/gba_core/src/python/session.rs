@@ -34,10 +34,14 @@ impl PySession {
         symbols: Option<&str>,
     ) -> PyResult<Self> {
         let session = emulator.get().with(py, |emulator| {
-            let _ = symbols;
-            let profile = games::recognise(&emulator.cartridge().sha1());
-            Session::new(emulator, profile, seed)
+            let cartridge = emulator.cartridge();
+            let profile = match symbols {
+                Some(symbols) => Some(games::gen3::with_symbols(cartridge.bytes(), symbols)?),
+                None => games::recognise(&cartridge.sha1()),
+            };
+            Ok(Session::new(emulator, profile, seed))
         });
+        let session = session.map_err(ClankieError::new_err::<String>)?;
         Ok(Self { emulator, session: Mutex::new(session) })
     }
 

@@ -1,0 +1,49 @@
+//! Items, and the bag's pockets (`gBagPockets`).
+
+use super::Snapshot;
+use crate::games::team::{Bag, Item};
+
+const ITEM_SIZE: u32 = 44;
+const KANTO_POCKETS: [&str; 5] = ["items", "key-items", "poke-balls", "tm-hm", "berries"];
+const HOENN_POCKETS: [&str; 5] = ["items", "poke-balls", "tm-hm", "berries", "key-items"];
+
+impl Snapshot<'_> {
+    pub fn item_name(&self, item: u16) -> String {
+        self.name(self.at.items + ITEM_SIZE * u32::from(item), 14)
+    }
+
+    pub fn price(&self, item: u16) -> u16 {
+        self.m.u16(self.at.items + ITEM_SIZE * u32::from(item) + 16)
+    }
+
+    /// Whether the table of items is where the addresses say: each entry holds its own number.
+    pub fn items_line_up(&self) -> bool {
+        (1..=8).all(|item| u32::from(self.m.u16(self.at.items + ITEM_SIZE * item + 14)) == item)
+    }
+
+    pub fn pocket(&self, index: usize) -> Vec<Item> {
+        let entry = self.at.pockets + 8 * index as u32;
+        let names = self.pick(KANTO_POCKETS, HOENN_POCKETS);
+        let (Some(&pocket), Some(slots)) = (names.get(index), self.m.pointer(entry)) else {
+            return Vec::new();
+        };
+        let key = self.encryption_key() as u16;
+        let held = (0..u32::from(self.m.u8(entry + 4)))
+            .map(|slot| slots + 4 * slot)
+            .filter(|&slot| self.m.u16(slot) != 0);
+        let item = |slot| {
+            let item_id = self.m.u16(slot);
+            Item {
+                pocket,
+                item_id,
+                name: self.item_name(item_id),
+                count: self.m.u16(slot + 2) ^ key,
+            }
+        };
+        held.map(item).collect()
+    }
+
+    pub fn bag(&self) -> Option<Bag> {
+        self.playing().then(|| Bag { items: (0..5).flat_map(|index| self.pocket(index)).collect() })
+    }
+}

@@ -1,0 +1,223 @@
+//! Battles, and the menus on the battle screen.
+
+use super::Snapshot;
+use super::family::Family;
+use super::focus::{Choice, Focus};
+use super::party::condition;
+use super::roles::{Role, Screen};
+use super::windows::Window;
+use crate::games::menu::{Entry, Layout, Menu, MenuId};
+use crate::games::team::{Battle, BattleKind, Move, Opponent, Phase};
+
+const BATTLER_SIZE: u32 = 0x58;
+const HEALTH_BAR_PIXELS: u32 = 48;
+const PROMPT_WINDOW: u8 = 1;
+const ACTION_WINDOW: u8 = 2;
+/// Where the second column of the action menu starts, in pixels.
+const ACTION_COLUMN: usize = 54;
+
+// `gBattleTypeFlags`
+const DOUBLE: u32 = 1;
+const TRAINER: u32 = 1 << 3;
+const SAFARI: u32 = 1 << 7;
+const TUTORIAL: u32 = 1 << 9;
+const UNVEILED: u32 = 1 << 13;
+const KANTO_GHOST: u32 = 1 << 15;
+const KANTO_POKEDUDE: u32 = 1 << 16;
+
+impl<'a> Snapshot<'a> {
+    fn in_battle(&self) -> bool {
+        self.m.u8(self.at.main + 0x439) & 2 != 0
+    }
+
+    fn battle_has(&self, flags: u32) -> bool {
+        self.m.u32(self.at.battle_flags) & flags != 0
+    }
+
+    fn kind(&self) -> BattleKind {
+        match () {
+            () if self.battle_has(TUTORIAL | self.pick(KANTO_POKEDUDE, 0)) => BattleKind::Tutorial,
+            () if self.battle_has(SAFARI) => BattleKind::Safari,
+            () if self.battle_has(TRAINER) => BattleKind::Trainer,
+            () => BattleKind::Wild,
+        }
+    }
+
+    /// The battle screen, or the transition into it.
+    pub fn battle_on_screen(&self) -> bool {
+        match self.screen {
+            Some(Screen::Battle | Screen::BattleLoading) => !self.help_open(),
+            Some(Screen::Field) => self.runs(Role::BattleTransition),
+            _ => false,
+        }
+    }
+
+    /// Until this, the battle's variables are still the last battle's. `callback1` is cleared
+    /// on leaving the field, and the first steps then read both sides' Pokémon.
+    pub fn battle_is_set_up(&self) -> bool {
+        self.in_battle()
+            && self.roles(self.at.main).contains(&Role::BattleEngine)
+            && !self.roles(self.at.battle_step).contains(&Role::BattleSetUp)
+    }
+
+    pub fn outcome(&self) -> Option<Phase> {
+        match self.m.u8(self.at.battle_outcome) & 0x7F {
+            _ if !self.battle_is_set_up() => None,
+            0 => None,
+            1 => Some(Phase::Won),
+            2 | 3 | 9 => Some(Phase::Lost),
+            4 | 5 => Some(Phase::Fled),
+            6 | 10 => Some(Phase::OpponentFled),
+            7 => Some(Phase::Caught),
+            _ => Some(Phase::Ended),
+        }
+    }
+
+    /// The two pages of stats after a level-up each wait for a button (`drawlvlupboxState`).
+    pub fn shows_new_stats(&self) -> bool {
+        matches!(self.m.u8(self.at.battle_scripting + 0x1E), 6 | 8)
+    }
+
+    pub fn battle_choice(&self) -> Option<Choice<'a>> {
+        let chooses = |role: &&Role| {
+            matches!(role, Role::ChooseAction | Role::ChooseMove | Role::ChooseTarget)
+        };
+        let choice = |battler| {
+            Some(Choice::Battle(
+                *self.roles(self.at.controllers + 4 * battler).iter().find(chooses)?,
+                battler,
+            ))
+        };
+        let played = self.battle_is_set_up()
+            && self.kind() != BattleKind::Tutorial
+            && self.outcome().is_none();
+        choice(0).or_else(|| choice(2).filter(|_| self.battle_has(DOUBLE))).filter(|_| played)
+    }
+
+    /// The player's battler whose turn it is to choose.
+    pub fn chooser(&self) -> u32 {
+        match self.battle_choice() {
+            Some(Choice::Battle(_, battler)) => battler,
+            _ if self.battle_has(DOUBLE) && self.screen != Some(Screen::Battle) => {
+                u32::from(self.m.u8(self.at.battler_in_menu) & 2)
+            }
+            _ => 0,
+        }
+    }
+
+    fn battler(&self, battler: u32) -> u32 {
+        self.at.battlers + BATTLER_SIZE * battler
+    }
+
+    fn battler_moves(&self, battler: u32) -> Vec<Move> {
+        let at = self.battler(battler);
+        let ids = [0, 1, 2, 3].map(|slot| self.m.u16(at + 0x0C + 2 * slot));
+        self.moves(ids, self.m.u32(at + 0x24), self.m.u8(at + 0x3B))
+    }
+
+    fn opponent(&self, battler: u32) -> Option<Opponent> {
+        let at = self.battler(battler);
+        let (species_id, hp, max_hp) =
+            (self.m.u16(at), self.m.u16(at + 0x28), self.m.u16(at + 0x2C));
+        let pixels =
+            (u32::from(hp) * HEALTH_BAR_PIXELS).checked_div(max_hp.into())?.max((hp > 0).into());
+        let opponent = Opponent {
+            species_id,
+            species: self.species_name(species_id),
+            level: self.m.u8(at + 0x2A),
+            hp_percent: (pixels * 100 / HEALTH_BAR_PIXELS) as u8,
+            status: condition(self.m.u32(at + 0x4C), hp),
+            types: self.types(at + 0x21),
+        };
+        let veiled = self.family == Family::Kanto
+            && self.battle_has(KANTO_GHOST)
+            && !self.battle_has(UNVEILED);
+        let ghost = || Opponent {
+            species_id: 0,
+            species: "GHOST".to_owned(),
+            types: Vec::new(),
+            ..opponent.clone()
+        };
+        (species_id != 0 && hp <= max_hp).then(|| if veiled { ghost() } else { opponent.clone() })
+    }
+
+    pub fn battle(&self) -> Option<Battle> {
+        let opponent = self.battle_is_set_up().then(|| self.opponent(1))??;
+        let (kind, chooser) = (self.kind(), self.chooser());
+        let fights = matches!(kind, BattleKind::Wild | BattleKind::Trainer);
+        let fighter = self.m.u32(self.battler(chooser) + 0x48);
+        let is_fighter = |&index: &usize| self.m.u32(self.party_slot(index)) == fighter;
+        let choosing = matches!(self.focus(), Focus::Choice(_));
+        Some(Battle {
+            kind,
+            phase: self.outcome().unwrap_or(if choosing {
+                Phase::AwaitingInput
+            } else {
+                Phase::Resolving
+            }),
+            opponent,
+            second_opponent: self.battle_has(DOUBLE).then(|| self.opponent(3)).flatten(),
+            active_party_slot: self
+                .menu_order()
+                .iter()
+                .position(is_fighter)
+                .filter(|_| fights && !self.loading()),
+            moves: if fights { self.battler_moves(chooser) } else { Vec::new() },
+        })
+    }
+
+    pub fn battle_menu(&self, role: Role, battler: u32) -> Option<Menu> {
+        let cursor = |cursors: u32| usize::from(self.m.u8(cursors + battler));
+        let menu = match role {
+            Role::ChooseAction => {
+                let window = self.window(ACTION_WINDOW)?;
+                let column = |span| self.fonts().lines_in(&window, span, 0..window.height());
+                let (left, right) =
+                    (column(0..ACTION_COLUMN), column(ACTION_COLUMN..window.width()));
+                let labels = left.into_iter().zip(right).flat_map(<[String; 2]>::from);
+                let prompt = self.text_on_screen(|window| window.id == PROMPT_WINDOW).join(" ");
+                Menu::list(MenuId::BattleActionMenu, cursor(self.at.action_cursors), labels)
+                    .with_text(vec![prompt])
+            }
+            Role::ChooseMove => {
+                let entry = |(cell, known): (usize, Move)| {
+                    Entry::at(cell, known.name)
+                        .with_detail(format!("{}, PP {}/{}", known.r#type, known.pp, known.max_pp))
+                };
+                let entries = self.battler_moves(battler).into_iter().enumerate().map(entry);
+                Menu::new(MenuId::BattleMoveMenu, cursor(self.at.move_cursors), entries.collect())
+            }
+            _ => return Some(self.target_menu(battler)),
+        };
+        Some(menu.with_layout(Layout::Grid(2)))
+    }
+
+    fn target_menu(&self, battler: u32) -> Menu {
+        let targets = [(1, "opponent-0"), (3, "opponent-1"), (battler ^ 2, "ally")];
+        let present = targets
+            .into_iter()
+            .filter(|(target, _)| self.m.u8(self.at.absent_battlers) >> target & 1 == 0);
+        let entry = |(target, id): (u32, &str)| {
+            Entry::at(target as usize, self.name(self.battler(target) + 0x30, 10)).with_id(id)
+        };
+        let cursor = self.m.u8(self.at.target_cursor).into();
+        Menu::new(MenuId::BattleTargetMenu, cursor, present.map(entry).collect())
+            .with_layout(Layout::Ring)
+    }
+
+    /// The battle screen's own yes/no box, which the evolution screen shares.
+    pub fn battle_yes_no(&self) -> Option<Window<'a>> {
+        let window = self
+            .window(self.pick(14, 12))
+            .filter(|_| matches!(self.screen, Some(Screen::Battle | Screen::Film)))?;
+        (window.top == 9 && window.rows == 4).then_some(window)
+    }
+
+    pub fn battle_yes_no_menu(&self, window: &Window) -> Menu {
+        Menu::list(
+            MenuId::YesNo,
+            self.m.u8(self.at.battle_scratch + 1).into(),
+            self.fonts().lines(window),
+        )
+    }
+}

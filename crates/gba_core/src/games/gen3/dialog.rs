@@ -1,0 +1,167 @@
+//! The text box: which window it is, what it says, and whether its printer waits.
+
+use super::Snapshot;
+use super::roles::Screen;
+use super::text::{END, NEW_BOX, Token, UNREADABLE, tidy, tokens};
+use super::windows::Window;
+use crate::games::scene::{Control, Dialog};
+
+const PRINTER_SIZE: u32 = 0x24;
+const ACTIVE: u32 = 0x1B;
+/// The size of `gStringVar4`, the largest text buffer.
+const LONGEST_TEXT: u32 = 1000;
+const A_OR_B: u16 = 3;
+
+// `TextPrinter.state`
+const PRINTS: u8 = 0;
+const WAITS: std::ops::RangeInclusive<u8> = 1..=3;
+const SCROLLS: u8 = 4;
+
+/// The text box on screen.
+#[derive(Clone, Copy)]
+pub struct TextBox<'a> {
+    pub window: Window<'a>,
+    /// The address of its `TextPrinter`.
+    printer: u32,
+    pub active: bool,
+}
+
+impl<'a> Snapshot<'a> {
+    /// The window being typed into or, failing that, a box with text along the bottom of the screen.
+    pub fn text_box(&self) -> Option<TextBox<'a>> {
+        let storage = self.screen == Some(Screen::Storage);
+        let mut finished = None;
+        for window in self.windows() {
+            let printer = self.at.printers + PRINTER_SIZE * u32::from(window.id);
+            let text_box = TextBox { window, printer, active: self.m.u8(printer + ACTIVE) != 0 };
+            let shaped = (window.top, window.rows) == if storage { (17, 2) } else { (15, 4) };
+            // The guide at the start of FireRed types into several windows at once, as one page.
+            if text_box.active && (shaped || self.screen != Some(Screen::Film)) {
+                return Some(text_box);
+            }
+            if finished.is_none() && shaped && window.columns > 14 && !window.is_blank() {
+                finished = Some(text_box);
+            }
+        }
+        finished
+    }
+
+    pub fn any_printer_active(&self) -> bool {
+        self.windows().any(|window| {
+            self.m.u8(self.at.printers + PRINTER_SIZE * u32::from(window.id) + ACTIVE) != 0
+        })
+    }
+
+    /// What an active printer does with a button.
+    pub fn printer_control(&self, text_box: &TextBox) -> Control {
+        let field = |offset| self.m.u8(text_box.printer + offset);
+        let flags = self.m.u8(self.at.text_flags);
+        let (may_hurry, scrolls_itself) = (flags & 1 != 0, flags & 4 != 0);
+        let hurried = field(0x14) & 0x10 != 0 && self.m.u16(self.at.main + 0x2C) & A_OR_B != 0;
+        // A press is only read between letters, and takes two frames to arrive.
+        let between_letters = field(0x1C) == PRINTS && field(0x1D) > 0 && field(0x1E) >= 2;
+        match field(0x1C) {
+            state if WAITS.contains(&state) && !scrolls_itself => Control::Waiting,
+            _ if may_hurry
+                && !hurried
+                && between_letters
+                && self.typed(text_box).is_some_and(|text| text.printing) =>
+            {
+                Control::Slow
+            }
+            _ => Control::Busy,
+        }
+    }
+
+    pub fn box_text(&self, text_box: &TextBox) -> Option<Dialog> {
+        let typed = self.typed(text_box);
+        if text_box.active {
+            return typed;
+        }
+        // A finished printer's string may have been overwritten, or the box filled in at once.
+        let mut lines = self.fonts().lines(&text_box.window);
+        if lines.is_empty() {
+            lines.push(UNREADABLE.to_owned());
+        }
+        let letters = |lines: &[String]| {
+            lines.concat().chars().filter(char::is_ascii_lowercase).collect::<String>()
+        };
+        let capitals =
+            |lines: &[String]| lines.concat().chars().filter(char::is_ascii_alphanumeric).count();
+        let agrees = |typed: &Dialog| {
+            typed.lines == lines
+                || (letters(&typed.lines) == letters(&lines)
+                    && capitals(&typed.lines) > capitals(&lines))
+        };
+        typed.filter(agrees).or(Some(Dialog { lines, ..Dialog::default() }))
+    }
+
+    /// The box that the printer is in, read from its string.
+    fn typed(&self, text_box: &TextBox) -> Option<Dialog> {
+        let (next, state) = (self.m.pointer(text_box.printer)?, self.m.u8(text_box.printer + 0x1C));
+        // A printer that waits or has finished is past the code that stopped it, and still in that box.
+        let stopped = !text_box.active || WAITS.contains(&state);
+        let at = next - u32::from(stopped);
+        let buffer = [self.at.field_text, self.at.battle_text]
+            .into_iter()
+            .filter(|&start| start <= at)
+            .max();
+        let floor = buffer.unwrap_or(0).max(at - LONGEST_TEXT);
+        let start = (floor..at)
+            .rev()
+            .find(|&before| matches!(self.m.u8(before), END | NEW_BOX))
+            .map_or(floor, |end| end + 1);
+        let bytes = self.m.tail(start);
+        let mut dialog = current_box(
+            &bytes[..bytes.len().min(2 * LONGEST_TEXT as usize)],
+            (at - start) as usize,
+        )?;
+        dialog.printing = !stopped && (dialog.printing || state == SCROLLS);
+        Some(dialog)
+    }
+}
+
+/// The lines that are up when a printer that has read `read` bytes next stops.
+fn current_box(bytes: &[u8], read: usize) -> Option<Dialog> {
+    let mut dialog = Dialog { lines: vec![String::new()], ..Dialog::default() };
+    for (token, end) in tokens(bytes) {
+        match token {
+            Token::Scroll | Token::NewBox if end > read => break,
+            Token::NewBox => dialog = Dialog { lines: vec![String::new()], ..Dialog::default() },
+            Token::Scroll => {
+                dialog.lines.push(String::new());
+                dialog.scrolled = dialog.lines.len() > 2;
+                dialog.lines.drain(..usize::from(dialog.scrolled));
+            }
+            Token::NewLine => dialog.lines.push(String::new()),
+            Token::Letter(letter) => {
+                dialog.lines.last_mut()?.push_str(letter);
+                dialog.printing = end > read;
+            }
+            Token::Silent => {}
+        }
+    }
+    dialog.lines =
+        dialog.lines.iter().map(|line| tidy(line)).filter(|line| !line.is_empty()).collect();
+    (!dialog.lines.is_empty()).then_some(dialog)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_box_is_what_shows_at_the_next_stop() {
+        // A, new line, B, scroll, C, new box, D
+        let text = [0xBB, 0xFE, 0xBC, 0xFA, 0xBD, 0xFB, 0xBE, END];
+        let shown = |read| {
+            current_box(&text, read)
+                .map(|text| (text.lines.join("/"), text.printing, text.scrolled))
+        };
+        assert_eq!(shown(0), Some(("A/B".into(), true, false)));
+        assert_eq!(shown(3), Some(("A/B".into(), false, false)));
+        assert_eq!(shown(4), Some(("B/C".into(), true, true)));
+        assert_eq!(shown(6), Some(("D".into(), true, false)));
+        assert_eq!(current_box(&text[..6], 6), None);
+    }
+}

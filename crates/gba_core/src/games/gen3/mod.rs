@@ -1,0 +1,177 @@
+//! FireRed, LeafGreen and Emerald: one set of decoders, and a table of addresses per cartridge.
+//!
+//! Comments and names in backticks are the symbols of the pret decompilations.
+
+mod addresses;
+mod bag;
+mod battle;
+mod cartridges;
+mod dialog;
+mod family;
+mod field;
+mod focus;
+mod fonts;
+mod menus;
+mod naming;
+mod party;
+mod places;
+mod progress;
+mod roles;
+mod screens;
+mod storage;
+mod symbols;
+mod terrain;
+mod text;
+mod windows;
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+pub use cartridges::{address_table, recognise, with_symbols};
+
+use super::Game;
+use super::map::{Map, MapKey, Place, Player, Point, Tile};
+use super::menu::{Keyboard, Menu};
+use super::scene::{Dialog, Scene};
+use super::team::{Bag, Battle, Party, Trainer};
+use crate::memory::Memory;
+use addresses::Addresses;
+use family::Family;
+use fonts::{FontSource, Fonts};
+use roles::{Role, Roles, Screen};
+use symbols::Symbols;
+
+/// `TM1CNT_H`. Both games run timer 1 until they seed themselves from it.
+const TIMER_1_CONTROL: u32 = 0x0400_0106;
+
+struct Gen3 {
+    family: Family,
+    addresses: Addresses,
+    roles: Roles,
+    /// The symbols of maps and of sprites' graphics, by address.
+    maps: FxHashMap<u32, String>,
+    sprites: FxHashMap<u32, String>,
+    font_sources: Vec<FontSource>,
+    fonts: OnceLock<Fonts>,
+}
+
+/// A game at one instant. Each module adds the decoders of its part.
+struct Snapshot<'a> {
+    game: &'a Gen3,
+    m: Memory<'a>,
+    at: &'a Addresses,
+    family: Family,
+    /// `None` for a screen that is not known.
+    screen: Option<Screen>,
+}
+
+impl Gen3 {
+    /// Fails with the names of the symbols that are missing.
+    fn new(symbols: &Symbols, family: Family) -> Result<Self, Vec<&'static str>> {
+        Ok(Self {
+            family,
+            addresses: Addresses::find(symbols, family)?,
+            roles: Roles::find(symbols),
+            maps: symbols.maps(),
+            sprites: symbols.sprites(),
+            font_sources: FontSource::find(symbols),
+            fonts: OnceLock::new(),
+        })
+    }
+
+    fn look<'a>(&'a self, m: &Memory<'a>) -> Snapshot<'a> {
+        let screen =
+            self.roles.of(m.u32(self.addresses.main + 4)).iter().find_map(|role| match role {
+                Role::Screen(screen) => Some(*screen),
+                _ => None,
+            });
+        Snapshot { game: self, m: *m, at: &self.addresses, family: self.family, screen }
+    }
+}
+
+impl<'a> Snapshot<'a> {
+    /// FireRed's value or Emerald's.
+    fn pick<T>(&self, kanto: T, hoenn: T) -> T {
+        self.family.pick(kanto, hoenn)
+    }
+
+    /// The roles of the function that the pointer at `address` leads to.
+    fn roles(&self, address: u32) -> &'a [Role] {
+        self.game.roles.of(self.m.u32(address))
+    }
+
+    fn fonts(&self) -> &'a Fonts {
+        self.game.fonts.get_or_init(|| Fonts::load(&self.m, &self.game.font_sources))
+    }
+}
+
+impl Game for Gen3 {
+    fn scene(&self, m: &Memory) -> Scene {
+        self.look(m).scene()
+    }
+
+    fn dialog(&self, m: &Memory) -> Option<Dialog> {
+        self.look(m).dialog()
+    }
+
+    fn menu(&self, m: &Memory) -> Option<Menu> {
+        self.look(m).menu()
+    }
+
+    fn keyboard(&self, m: &Memory) -> Option<Keyboard> {
+        self.look(m).keyboard()
+    }
+
+    fn player(&self, m: &Memory) -> Option<Player> {
+        self.look(m).player()
+    }
+
+    fn map(&self, m: &Memory, key: MapKey) -> Option<Map> {
+        self.look(m).map(key)
+    }
+
+    fn tile(&self, m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
+        self.look(m).tile(key, at)
+    }
+
+    fn place(&self, m: &Memory, key: MapKey) -> Place {
+        self.look(m).place(key)
+    }
+
+    fn visited(&self, m: &Memory) -> Vec<MapKey> {
+        self.look(m).visited_towns()
+    }
+
+    fn party(&self, m: &Memory) -> Option<Party> {
+        self.look(m).party()
+    }
+
+    fn bag(&self, m: &Memory) -> Option<Bag> {
+        self.look(m).bag()
+    }
+
+    fn battle(&self, m: &Memory) -> Option<Battle> {
+        self.look(m).battle()
+    }
+
+    fn trainer(&self, m: &Memory) -> Option<Trainer> {
+        self.look(m).trainer()
+    }
+
+    fn milestones(&self) -> Vec<&'static str> {
+        self.family.pick(progress::KANTO, progress::HOENN).iter().map(|&(id, _)| id).collect()
+    }
+
+    fn reached(&self, m: &Memory) -> Option<Vec<&'static str>> {
+        self.look(m).reached()
+    }
+
+    fn random_state(&self) -> u32 {
+        self.addresses.random
+    }
+
+    fn gathering_entropy(&self, m: &Memory) -> bool {
+        m.u16(TIMER_1_CONTROL) & 0x80 != 0
+    }
+}

@@ -1,0 +1,180 @@
+//! Pokémon as the games store them, encrypted, and the party.
+
+use super::Snapshot;
+use super::roles::Screen;
+use crate::games::team::{Condition, Member, Move, Party};
+
+const MEMBER_SIZE: u32 = 100;
+const BAD_EGG: u8 = 1;
+const HAS_SPECIES: u8 = 2;
+const IS_EGG: u8 = 4;
+
+/// The first 80 bytes of a Pokémon, with its four blocks decrypted and put in order.
+pub struct Stored {
+    address: u32,
+    flags: u8,
+    growth: [u32; 3],
+    attacks: [u32; 3],
+}
+
+impl Stored {
+    /// 0 for an empty slot.
+    pub fn species(&self) -> u16 {
+        self.growth[0] as u16
+    }
+
+    fn is_egg(&self) -> bool {
+        self.flags & (IS_EGG | BAD_EGG) != 0
+    }
+}
+
+pub fn condition(status: u32, hp: u16) -> Condition {
+    match status {
+        _ if hp == 0 => Condition::Fainted,
+        _ if status & 0x07 != 0 => Condition::Asleep,
+        _ if status & 0x88 != 0 => Condition::Poisoned,
+        _ if status & 0x10 != 0 => Condition::Burned,
+        _ if status & 0x20 != 0 => Condition::Frozen,
+        _ if status & 0x40 != 0 => Condition::Paralyzed,
+        _ => Condition::Healthy,
+    }
+}
+
+impl Snapshot<'_> {
+    /// `None` if the checksum fails, as it does while the game has the Pokémon decrypted in place.
+    pub fn stored(&self, address: u32) -> Option<Stored> {
+        self.m.bytes(address, 80)?;
+        let (personality, flags) = (self.m.u32(address), self.m.u8(address + 19));
+        let key = personality ^ self.m.u32(address + 4);
+        let words: [u32; 12] =
+            std::array::from_fn(|index| self.m.u32(address + 32 + 4 * index as u32) ^ key);
+        let sum = words.iter().fold(0u16, |sum, &word| {
+            sum.wrapping_add(word as u16).wrapping_add((word >> 16) as u16)
+        });
+        // The personality picks one of the 24 orders of the blocks, counted alphabetically.
+        let (mut left, mut rank, mut blocks) =
+            (vec![0, 1, 2, 3], personality as usize % 24, [[0; 3]; 4]);
+        for (place, orders) in [6, 2, 1, 1].into_iter().enumerate() {
+            blocks[left.remove(rank / orders)].copy_from_slice(&words[3 * place..3 * place + 3]);
+            rank %= orders;
+        }
+        let stored = Stored { address, flags, growth: blocks[0], attacks: blocks[1] };
+        (sum == self.m.u16(address + 28) && (stored.species() != 0) == (flags & HAS_SPECIES != 0))
+            .then_some(stored)
+    }
+
+    pub fn party_slot(&self, slot: usize) -> u32 {
+        self.at.party + MEMBER_SIZE * slot as u32
+    }
+
+    pub fn party(&self) -> Option<Party> {
+        let order = self.playing().then(|| self.menu_order())?;
+        let mut members = Vec::new();
+        for (slot, index) in order.into_iter().enumerate() {
+            let stored = self.stored(self.party_slot(index))?;
+            if stored.species() != 0 {
+                members.push(self.member(slot, &stored)?);
+            }
+        }
+        Some(Party { members })
+    }
+
+    /// For each slot of the party menu, the index into `gPlayerParty`. A battle's menu leads with
+    /// whoever fights, and the game sorts the party that way only while the menu is open.
+    pub fn menu_order(&self) -> [usize; 6] {
+        let sorted = matches!(self.screen, Some(Screen::Party | Screen::Summary));
+        let battle =
+            self.m.pointer(self.at.battle_struct).filter(|_| !sorted && self.battle_is_set_up());
+        let order = battle.map(|battle| {
+            let nibbles = battle + 0x60 + 3 * self.chooser(); // battlerPartyOrders
+            std::array::from_fn(|slot| {
+                usize::from(self.m.u8(nibbles + slot as u32 / 2) >> (4 - slot % 2 * 4) & 15)
+            })
+        });
+        order
+            .filter(|order: &[usize; 6]| (0..6).all(|index| order.contains(&index)))
+            .unwrap_or([0, 1, 2, 3, 4, 5])
+    }
+
+    pub fn nickname(&self, stored: &Stored) -> String {
+        if stored.is_egg() { "EGG".to_owned() } else { self.name(stored.address + 8, 10) }
+    }
+
+    /// The id and name of the species, which an egg keeps to itself.
+    pub fn shown_species(&self, stored: &Stored) -> (u16, String) {
+        if stored.is_egg() {
+            (0, "EGG".to_owned())
+        } else {
+            (stored.species(), self.species_name(stored.species()))
+        }
+    }
+
+    /// `None` while its level and health, which no checksum covers, are being worked out.
+    fn member(&self, slot: usize, stored: &Stored) -> Option<Member> {
+        let (level, current_hp, max_hp) = (
+            self.m.u8(stored.address + 84),
+            self.m.u16(stored.address + 86),
+            self.m.u16(stored.address + 88),
+        );
+        let (species_id, species) = self.shown_species(stored);
+        let ids =
+            [0, 1, 2, 3].map(|slot: usize| (stored.attacks[slot / 2] >> (slot % 2 * 16)) as u16);
+        let (hatched, item) = (!stored.is_egg(), (stored.growth[0] >> 16) as u16);
+        let types = self.at.species + 28 * u32::from(species_id) + 6;
+        ((1..=100).contains(&level) && current_hp <= max_hp && max_hp > 0).then(|| Member {
+            slot,
+            species_id,
+            species,
+            nickname: self.nickname(stored),
+            level,
+            current_hp,
+            max_hp,
+            status: condition(self.m.u32(stored.address + 80), current_hp),
+            types: if hatched { self.types(types) } else { Vec::new() },
+            moves: self.moves(
+                ids.map(|id| id * u16::from(hatched)),
+                stored.attacks[2],
+                stored.growth[2] as u8,
+            ),
+            held_item: (item != 0).then(|| self.item_name(item)),
+            is_egg: !hatched,
+        })
+    }
+
+    /// `pp` has a byte for each move, and `pp_ups` two bits.
+    pub fn moves(&self, ids: [u16; 4], pp: u32, pp_ups: u8) -> Vec<Move> {
+        let known = ids.into_iter().enumerate().filter(|&(_, id)| id != 0);
+        known
+            .map(|(slot, id)| self.move_view(id, pp.to_le_bytes()[slot], pp_ups >> (2 * slot) & 3))
+            .collect()
+    }
+
+    pub fn move_view(&self, move_id: u16, pp: u8, pp_ups: u8) -> Move {
+        let data = self.at.moves + 12 * u32::from(move_id);
+        let base = u32::from(self.m.u8(data + 4));
+        Move {
+            move_id,
+            name: self.name(self.at.move_names + 13 * u32::from(move_id), 13),
+            r#type: self.type_name(self.m.u8(data + 2)),
+            power: self.m.u8(data + 1),
+            pp,
+            max_pp: (base + base * u32::from(pp_ups) / 5) as u8,
+        }
+    }
+
+    pub fn species_name(&self, species: u16) -> String {
+        self.name(self.at.species_names + 11 * u32::from(species), 11)
+    }
+
+    fn type_name(&self, id: u8) -> String {
+        self.name(self.at.type_names + 7 * u32::from(id), 7)
+    }
+
+    /// The names of the two types at `address`, or of the one that stands there twice.
+    pub fn types(&self, address: u32) -> Vec<String> {
+        let mut types =
+            vec![self.type_name(self.m.u8(address)), self.type_name(self.m.u8(address + 1))];
+        types.dedup();
+        types
+    }
+}

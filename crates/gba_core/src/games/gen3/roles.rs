@@ -1,0 +1,207 @@
+//! What it means that one of the games' functions is running, by the games' own symbol names.
+
+use rustc_hash::FxHashMap;
+
+use super::symbols::Symbols;
+
+/// What the main callback (`gMain.callback2`) puts on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Screen {
+    Field,
+    Battle,
+    /// A battle's screen is being set up, or rebuilt after a menu.
+    BattleLoading,
+    Party,
+    Summary,
+    Bag,
+    /// FireRed's TM Case and Berry Pouch, and other screens made of standard lists and boxes.
+    Lists,
+    Storage,
+    Naming,
+    /// Runs by itself, and stops only at text boxes and known menus.
+    Film,
+    /// Between two screens.
+    Loading,
+}
+
+/// What a task, a battle controller or a script's native step is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Screen(Screen),
+    /// Takes no input, whatever is on screen.
+    Busy,
+    /// Waits for A or B on a finished box.
+    Waits,
+    /// Waits for A on a page of text.
+    Page,
+    PikachuPage,
+    PokedexPage,
+    Fanfare,
+    BattleTransition,
+    BattleEngine,
+    /// The battle has not yet read its Pokémon.
+    BattleSetUp,
+    ChooseAction,
+    ChooseMove,
+    ChooseTarget,
+    Intro,
+    KantoTitle,
+    Title,
+    MainMenu,
+    StartMenu,
+    ShopMenu,
+    GridMenu,
+    RestoreMove,
+    /// Holds a `ListMenu`.
+    List,
+    /// Reads input for a `ListMenu`.
+    ListInput,
+    BagInput,
+    ShopInput,
+    /// The amount is in this element of the task's data.
+    Quantity(u8),
+    PartyInput,
+    SummaryInput,
+    ForgetMove,
+    Options,
+    StorageInput,
+    FlyMap,
+    Clock,
+    StarterBag,
+    /// A page that A or B closes.
+    Closable,
+}
+
+/// A name that a family lacks is passed over.
+const ROLES: &[(Role, &str)] = &[
+    (Role::Screen(Screen::Field), "CB2_Overworld CB2_OverworldBasic"),
+    (Role::Screen(Screen::Battle), "BattleMainCB2"),
+    (
+        Role::Screen(Screen::BattleLoading),
+        "CB2_InitBattle CB2_InitBattleInternal CB2_HandleStartBattle CB2_StartFirstBattle
+         CB2_HandleStartMultiPartnerBattle CB2_PreInitIngamePlayerPartnerBattle
+         CB2_ReshowBattleScreenAfterMenu ReshowBattleScreenAfterMenu CB2_SetUpExitToBattleScreen
+         CB2_SetUpReshowBattleScreenAfterMenu CB2_SetUpReshowBattleScreenAfterMenu2",
+    ),
+    (Role::Screen(Screen::Party), "CB2_UpdatePartyMenu"),
+    (Role::Screen(Screen::Summary), "CB2_RunPokemonSummaryScreen MainCB2_SummaryScreen MainCB2@CB2_InitSummaryScreen"),
+    (Role::Screen(Screen::Bag), "CB2_BagMenuRun"),
+    (
+        Role::Screen(Screen::Lists),
+        "CB2_BuyMenu CB2_BerryPouchIdle CB2_Idle@CB2_SetUpTMCaseUI_Blocking ItemPc_MainCB CB2_PSA",
+    ),
+    (Role::Screen(Screen::Storage), "CB2_PokeStorage"),
+    (Role::Screen(Screen::Naming), "CB2_NamingScreen"),
+    (
+        Role::Screen(Screen::Film),
+        "CB2_Intro MainCB2_Intro CB2_TitleScreenRun MainCB2@CB2_InitTitleScreen CB2_MainMenu
+         CB2_NewGameScene CB2_StarterChoose CB2_WallClock CB2_OptionMenu MainCB2_OptionMenu
+         MainCB2@Task_OptionMenuFadeIn CB2_EvolutionSceneUpdate CB2_TradeEvolutionSceneUpdate
+         CB2_BeginEvolutionScene CB2_EggHatch CB2_EggHatch_1 CB2_InGameTrade CB2_ChangeMapMain
+         MainCB2_SeaGallop CB2_CableCar CB2_RayquazaScene CB2_Credits",
+    ),
+    (
+        Role::Screen(Screen::Loading),
+        "CB2_InitCopyrightScreenAfterBootup CB2_InitCopyrightScreenAfterTitleScreen CB2_SetUpIntro
+         CB2_WaitFadeBeforeSetUpIntro MainCB2_EndIntro CB2_InitTitleScreen CB2_GoToMainMenu
+         CB2_GoToCopyrightScreen CB2_InitMainMenu CB2_NewGame CB2_ContinueSavedGame CB2_WhiteOut
+         CB2_LoadMap CB2_LoadMap2 CB2_DoChangeMap CB2_ReturnToField CB2_ReturnToFieldLocal
+         CB2_ReturnToFieldWithOpenMenu CB2_ReturnToFieldContinueScript
+         CB2_ReturnToFieldContinueScriptPlayMapMusic CB2_LoadMapForQLPlayback
+         CB2_SetUpOverworldForQLPlayback CB2_SetUpOverworldForQLPlaybackWithWarpExit
+         CB2_EnterFieldFromQuestLog CB2_EndWildBattle CB2_EndScriptedWildBattle
+         CB2_EndTrainerBattle CB2_EndRematchBattle CB2_EndFirstBattle CB2_EndSafariBattle
+         CB2_LoadNamingScreen CB2_ReturnFromNamingScreen CB2_InitPartyMenu CB2_OpenBagMenu CB2_Bag
+         CB2_NewGameBirchSpeech_ReturnFromNamingScreen CB2_InitBuyMenu CB2_SetUpPSS
+         CB2_InitSummaryScreen CB2_ChooseStarter CB2_GiveStarter CB2_StartWallClock
+         CB2_EvolutionSceneLoadGraphics CB2_InitOptionMenu",
+    ),
+    (
+        Role::Busy,
+        "Task_NewGameBirchSpeech_SlideOutOldGenderSprite Task_NewGameBirchSpeech_SlideInNewGenderSprite
+         Task_OakSpeech_DoNamingScreen Task_GoToBuyOrSellMenu
+         Task_Bag_OldManTutorial Task_WallyTutorialBagMenu Task_SwitchBagPocket Task_AnimateSwitchPockets",
+    ),
+    (
+        Role::Waits,
+        "WaitForAorBPress Task_NewGameBirchSpeech_WaitPressBeforeNameChoice
+         Task_ReturnToItemListAfterItemPurchase Task_ReturnToItemListAfterDecorationPurchase
+         Task_WaitAB_RedrawAndReturnToBag Task_WaitAButtonAndCloseContextMenu
+         Task_WaitPressAB_AfterSell Task_BattleUse_StatBooster_WaitButton_ReturnToBattle
+         Task_WaitButtonAfterErrorPrint Task_AfterSale_ReturnToList Task_SellBerries_WaitButton
+         Task_WaitButtonBeforeDialogueWindowDestruction Task_WaitButtonThenTossBerries
+         Task_ItemPcWaitButtonAndFinishWithdrawMultiple Task_ItemPcWaitButtonWithdrawMultipleFailed
+         WaitAfterItemSell WaitDepositErrorMessage Task_RemoveItemFromBag
+         ItemStorage_HandleErrorMessageInput ItemStorage_HandleRemoveItem
+         Task_DisplayLevelUpStatsPg2",
+    ),
+    (Role::Page, "Task_ControlsGuide_HandleInput Task_HandleCaughtMonPageInput"),
+    (Role::PikachuPage, "Task_PikachuIntro_HandleInput"),
+    (Role::PokedexPage, "Task_DexScreen_RegisterMonToPokedex"),
+    (Role::Fanfare, "Task_Fanfare"),
+    (Role::BattleTransition, "Task_BattleStart Task_BattleTransition"),
+    (
+        Role::BattleSetUp,
+        "BeginBattleIntroDummy BeginBattleIntro BattleIntroGetMonsData
+         BattleIntroPrepareBackgroundSlide BattleIntroDrawTrainersOrMonsSprites",
+    ),
+    (Role::BattleEngine, "BattleMainCB1"),
+    (Role::ChooseAction, "HandleInputChooseAction"),
+    (Role::ChooseMove, "HandleInputChooseMove OakOldManHandleInputChooseMove"),
+    (Role::ChooseTarget, "HandleInputChooseTarget"),
+    (Role::Intro, "Task_CallIntroCallback MainCB2_Intro Task_TitleScreenPhase1 Task_TitleScreenPhase2"),
+    (Role::KantoTitle, "Task_TitleScreenMain"),
+    (Role::Title, "Task_TitleScreenPhase3"),
+    (Role::MainMenu, "Task_HandleMenuInput@Task_UpdateVisualSelection Task_HandleMainMenuInput"),
+    (Role::StartMenu, "Task_StartMenuHandleInput Task_ShowStartMenu"),
+    (Role::ShopMenu, "Task_ShopMenu"),
+    (Role::GridMenu, "Hask_MultichoiceGridMenu_HandleInput Task_HandleMultichoiceGridInput Task_ItemContext_MultipleRows"),
+    (Role::RestoreMove, "Task_HandleRestoreWhichMoveInput Task_HandleWhichMoveInput"),
+    (Role::List, "ListMenuDummyTask"),
+    (
+        Role::ListInput,
+        "Task_ItemPcMain Task_BerryPouchMain Task_HandleListInput Task_ListMenuHandleInput
+         Task_MailboxPcHandleInput Task_HandleDaycareLevelMenuInput ItemStorage_ProcessInput
+         Mailbox_ProcessInput ScrollableMultichoice_ProcessInput",
+    ),
+    (Role::BagInput, "Task_BagMenu_HandleInput"),
+    (Role::ShopInput, "Task_BuyMenu"),
+    (Role::Quantity(1), "Task_BuyHowManyDialogueHandleInput"),
+    (Role::Quantity(2), "ItemStorage_HandleQuantityRolling"),
+    (
+        Role::Quantity(8),
+        "Task_SelectQuantityToToss Task_SelectQuantityToSell Task_SelectQuantityToDeposit
+         Task_ItemPcHandleWithdrawMultiple Task_Toss_SelectMultiple Task_Sell_SelectMultiple
+         Task_QuantitySelect_HandleInput Task_ChooseHowManyToToss Task_ChooseHowManyToSell
+         Task_ChooseHowManyToDeposit",
+    ),
+    (Role::PartyInput, "Task_HandleChooseMonInput"),
+    (Role::SummaryInput, "Task_InputHandler_Info Task_HandleInput@ChangeSummaryPokemon"),
+    (Role::ForgetMove, "Task_InputHandler_SelectOrForgetMove Task_HandleReplaceMoveInput"),
+    (Role::Options, "Task_OptionMenu Task_OptionMenuProcessInput"),
+    (Role::StorageInput, "Task_PokeStorageMain"),
+    (Role::FlyMap, "Task_FlyMap CB_HandleFlyMapInput"),
+    (Role::Clock, "Task_SetClock_HandleInput"),
+    (Role::StarterBag, "Task_HandleStarterChooseInput"),
+    (Role::Closable, "Task_ViewClock_HandleInput Task_HandleInputCantForgetHMsMoves"),
+];
+
+/// The roles of functions, by their addresses.
+pub struct Roles(FxHashMap<u32, Vec<Role>>);
+
+impl Roles {
+    pub fn find(symbols: &Symbols) -> Self {
+        let mut roles = FxHashMap::<u32, Vec<Role>>::default();
+        for &(role, names) in ROLES {
+            for address in names.split_whitespace().flat_map(|name| symbols.all(name)) {
+                roles.entry(address & !1).or_default().push(role);
+            }
+        }
+        Self(roles)
+    }
+
+    /// Takes a function pointer, which has its Thumb bit set.
+    pub fn of(&self, pointer: u32) -> &[Role] {
+        self.0.get(&(pointer & !1)).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,215 @@
+//! The menus that are screens of their own, each run by its own task.
+
+use super::Snapshot;
+use super::family::Family;
+use super::focus::Task;
+use super::menus::shortcuts;
+use super::roles::Role;
+use crate::buttons::Buttons;
+use crate::games::menu::{Entry, Layout, Menu, MenuId};
+use crate::games::team::Condition;
+
+/// `TITLESCREENSCENE_RUN`; the scenes before it lead up to the title.
+const TITLE_SCENE: u16 = 3;
+const CANCEL_SLOT: u8 = 7;
+/// `PARTY_ACTION_SWITCH` and `PARTY_ACTION_SOFTBOILED`, which move a second cursor.
+const SECOND_CURSOR_ACTIONS: [u8; 2] = [8, 10];
+const SETTINGS: [(&str, &[&str]); 6] = [
+    ("Text speed", &["slow", "mid", "fast"]),
+    ("Battle scene", &["on", "off"]),
+    ("Battle style", &["shift", "set"]),
+    ("Sound", &["mono", "stereo"]),
+    ("Button mode", &["normal", "LR", "L=A"]),
+    ("Frame", &[]),
+];
+/// Wider than either region's map.
+const FLY_COLUMNS: usize = 32;
+
+impl Snapshot<'_> {
+    /// Whether this task is a menu's, and reads input at this frame.
+    pub fn takes_input(&self, task: Task) -> bool {
+        let hoenn = self.family == Family::Hoenn;
+        match task.role {
+            Role::KantoTitle => self.m.u16(task.data) <= TITLE_SCENE,
+            Role::ListInput | Role::BagInput | Role::ShopInput => self.list().is_some(),
+            Role::Options => hoenn || self.state_of(self.at.options, 0x10) == Some(2),
+            Role::ForgetMove => hoenn || self.state_of(self.at.summary, 0x3288) == Some(2),
+            Role::SummaryInput => hoenn || self.state_of(self.at.summary, 0x3270) == Some(2),
+            Role::StorageInput => self.state_of(self.at.storage_screen, 0) == Some(0),
+            Role::FlyMap => self.screen.is_none() && self.fly_cursor().is_some(),
+            Role::Intro
+            | Role::Title
+            | Role::MainMenu
+            | Role::Quantity(_)
+            | Role::PartyInput
+            | Role::Clock
+            | Role::StarterBag
+            | Role::Closable => true,
+            _ => false,
+        }
+    }
+
+    pub fn task_menu(&self, task: Task) -> Option<Menu> {
+        let data = |index: u32| self.m.u16(task.data + 2 * index);
+        let page = |id, keys: &[_]| shortcuts(id, keys).with_text(self.text_beside(None));
+        Some(match task.role {
+            Role::KantoTitle if data(0) < TITLE_SCENE => {
+                shortcuts(MenuId::Intro, &[(Buttons::START, "Skip")])
+            }
+            Role::Intro => shortcuts(MenuId::Intro, &[(Buttons::START, "Skip")]),
+            Role::KantoTitle | Role::Title => {
+                shortcuts(MenuId::Title, &[(Buttons::START, "Start")])
+            }
+            Role::MainMenu => self.main_menu(data(1).into()),
+            Role::ListInput | Role::BagInput | Role::ShopInput => self.list_menu(task)?,
+            Role::Quantity(index) => Menu::quantity(data(index.into()))
+                .with_text(self.text_beside(self.list().map(|list| list.1.id))),
+            Role::PartyInput => self.party_menu()?,
+            Role::SummaryInput => page(
+                MenuId::Summary,
+                &[
+                    (Buttons::RIGHT, "Next page"),
+                    (Buttons::LEFT, "Previous page"),
+                    (Buttons::B, "Close"),
+                ],
+            ),
+            Role::ForgetMove => self.forget_menu()?,
+            Role::Options => self.options_menu(task)?,
+            Role::StorageInput => self.storage_menu()?,
+            Role::FlyMap => self.fly_menu()?,
+            Role::Clock => {
+                let mut menu = page(
+                    MenuId::Clock,
+                    &[
+                        (Buttons::A, "Confirm"),
+                        (Buttons::RIGHT, "Later"),
+                        (Buttons::LEFT, "Earlier"),
+                    ],
+                );
+                menu.text.insert(0, format!("{:02}:{:02}", data(2), data(3)));
+                menu
+            }
+            Role::StarterBag => {
+                // The bag shows only the name under the hand, but the player may look at all three.
+                let names =
+                    (0..3).map(|ball| self.species_name(self.m.u16(self.at.starters + 2 * ball)));
+                Menu::list(MenuId::StarterBag, data(0).into(), names).with_layout(Layout::Grid(3))
+            }
+            Role::Closable => page(MenuId::Page, &[(Buttons::A, "Close")]),
+            _ => return None,
+        })
+    }
+
+    /// Each choice is a window, headed by its label.
+    fn main_menu(&self, cursor: usize) -> Menu {
+        let mut windows: Vec<_> = self.windows().collect();
+        windows.sort_by_key(|window| window.top);
+        let texts = windows
+            .iter()
+            .map(|window| self.fonts().lines(window))
+            .filter(|lines| !lines.is_empty());
+        let entries = texts.enumerate().map(|(cell, lines)| Entry {
+            detail: (lines.len() > 1).then(|| lines[1..].join(", ")),
+            ..Entry::at(cell, &lines[0])
+        });
+        Menu::new(MenuId::MainMenu, cursor, entries.collect())
+    }
+
+    fn party_menu(&self) -> Option<Menu> {
+        let second = SECOND_CURSOR_ACTIONS.contains(&self.m.u8(self.at.party_menu + 11));
+        let slot = self.m.u8(self.at.party_menu + 9 + u32::from(second));
+        let members = self.party()?.members;
+        let mut entries: Vec<_> = members
+            .iter()
+            .map(|member| {
+                let health =
+                    format!("Lv{} {}/{} HP", member.level, member.current_hp, member.max_hp);
+                let detail = match member.status {
+                    _ if member.is_egg => "egg".to_owned(),
+                    Condition::Healthy => health,
+                    status => format!("{health}, {}", format!("{status:?}").to_lowercase()),
+                };
+                Entry::at(member.slot, &member.nickname)
+                    .with_id(format!("party-slot-{}", member.slot))
+                    .with_detail(detail)
+            })
+            .collect();
+        entries.push(Entry::at(members.len(), "CANCEL"));
+        let cursor = if slot == CANCEL_SLOT { members.len() } else { slot.into() };
+        Some(Menu::new(MenuId::PartyMenu, cursor, entries).with_text(self.prompt()))
+    }
+
+    /// The four moves known and the new one, of which one is given up.
+    fn forget_menu(&self) -> Option<Menu> {
+        let screen = self.m.pointer(self.at.summary)?;
+        let (known, new) = (screen + self.pick(0x325A, 0x84), screen + self.pick(0x3262, 0x40C4));
+        let cursor = self.m.u8(self.pick(self.at.summary_cursor, screen + 0x40C6));
+        let moves =
+            (0..4).map(|slot| self.m.u16(known + 2 * slot)).enumerate().filter(|&(_, id)| id != 0);
+        let entry = |cell, id| {
+            let known = self.move_view(id, 0, 0);
+            Entry::at(cell, known.name)
+                .with_detail(format!("{}, power {}", known.r#type, known.power))
+        };
+        let mut entries: Vec<_> = moves.map(|(cell, id)| entry(cell, id)).collect();
+        entries.push(match self.m.u16(new) {
+            0 => Entry::shortcut(Buttons::B, "Cancel"),
+            new => Entry { cell: Some(4), ..entry(4, new) },
+        });
+        Some(
+            Menu::new(MenuId::MoveList, cursor.into(), entries)
+                .with_text(vec!["The chosen move is given up.".to_owned()]),
+        )
+    }
+
+    /// Choosing a setting steps it to its next value.
+    fn options_menu(&self, task: Task) -> Option<Menu> {
+        let (values, cursor) = match self.family {
+            Family::Kanto => {
+                self.m.pointer(self.at.options).map(|options| (options, options + 0x0E))?
+            }
+            Family::Hoenn => (task.data + 2, task.data),
+        };
+        let setting = |(cell, (label, names)): (usize, (&str, &[&str]))| {
+            let value = usize::from(self.m.u16(values + 2 * cell as u32));
+            let name =
+                names.get(value).map_or_else(|| (value + 1).to_string(), |&name| name.to_owned());
+            Entry { button: Buttons::RIGHT, ..Entry::at(cell, label).with_detail(name) }
+        };
+        let mut entries: Vec<_> = SETTINGS.into_iter().enumerate().map(setting).collect();
+        entries.push(Entry::shortcut(Buttons::B, "Close"));
+        Some(Menu::new(MenuId::Options, self.m.u16(cursor).into(), entries))
+    }
+
+    /// The cursor's cell on the region map, while it is at rest. The Sevii Islands' maps are not decoded.
+    fn fly_cursor(&self) -> Option<(usize, usize)> {
+        let (x, y) = match self.family {
+            Family::Kanto => {
+                let cursor = self.m.pointer(self.at.fly_cursor)?;
+                let resting =
+                    self.state_of(self.at.fly_map, 0) == Some(4) && self.m.u16(cursor + 0x0C) == 0;
+                (resting && self.on_mainland())
+                    .then(|| (self.m.u16(cursor), self.m.u16(cursor + 2)))?
+            }
+            Family::Hoenn => {
+                let map = self.m.pointer(self.at.fly_map)? + 8;
+                let resting = self.m.u8(map + 0x7A) == 0;
+                resting.then(|| {
+                    (self.m.u16(map + 0x54).wrapping_sub(1), self.m.u16(map + 0x56).wrapping_sub(2))
+                })?
+            }
+        };
+        Some((x.into(), y.into()))
+    }
+
+    fn fly_menu(&self) -> Option<Menu> {
+        let cell = |(x, y): (usize, usize)| y * FLY_COLUMNS + x;
+        let towns = self.visited_towns().into_iter().filter_map(|town| self.region_spot(town));
+        let mut entries: Vec<_> = towns.map(|(name, spot)| Entry::at(cell(spot), name)).collect();
+        entries.push(Entry::shortcut(Buttons::B, "Cancel"));
+        Some(
+            Menu::new(MenuId::FlyMap, cell(self.fly_cursor()?), entries)
+                .with_layout(Layout::Grid(FLY_COLUMNS)),
+        )
+    }
+}

@@ -1,0 +1,70 @@
+//! The PC's boxes, as a menu.
+
+use super::Snapshot;
+use super::menus::shortcuts;
+use crate::buttons::Buttons;
+use crate::games::menu::{Entry, Layout, Menu, MenuId};
+
+const BOX_SLOTS: u32 = 30;
+const BOX_COLUMNS: usize = 6;
+const BOXED_SIZE: u32 = 80;
+const BOX_NAMES: u32 = 0x8344;
+const PARTY_SLOTS: usize = 6;
+
+// `sCursorArea`
+const IN_BOX: u8 = 0;
+const IN_PARTY: u8 = 1;
+const ON_TITLE: u8 = 2;
+
+impl Snapshot<'_> {
+    pub fn storage_menu(&self) -> Option<Menu> {
+        let storage = self.m.pointer(self.at.storage)?;
+        let open_box = u32::from(self.m.u8(storage));
+        let cursor = usize::from(self.m.u8(self.at.storage_cursor));
+        let leave = Entry::shortcut(Buttons::B, "Close");
+        let menu = match self.m.u8(self.at.storage_area) {
+            IN_BOX => {
+                let first = storage + 4 + open_box * BOX_SLOTS * BOXED_SIZE;
+                let slot =
+                    |slot| self.stored_entry(slot as usize, first + slot * BOXED_SIZE, "box-slot");
+                let mut entries: Vec<_> = (0..BOX_SLOTS).map(slot).collect::<Option<_>>()?;
+                entries.extend([Entry::shortcut(Buttons::START, "Change box"), leave]);
+                Menu::new(MenuId::Storage, cursor, entries).with_layout(Layout::Grid(BOX_COLUMNS))
+            }
+            IN_PARTY => {
+                let slot = |slot| self.stored_entry(slot, self.party_slot(slot), "party-slot");
+                let mut entries: Vec<_> = (0..PARTY_SLOTS).map(slot).collect::<Option<_>>()?;
+                entries.push(leave);
+                Menu::new(MenuId::Storage, cursor, entries)
+            }
+            ON_TITLE => shortcuts(
+                MenuId::Storage,
+                &[
+                    (Buttons::RIGHT, "Next box"),
+                    (Buttons::LEFT, "Previous box"),
+                    (Buttons::DOWN, "Into the box"),
+                    (Buttons::UP, "To the buttons"),
+                    (Buttons::B, "Close"),
+                ],
+            ),
+            _ => {
+                let entries = vec![
+                    Entry::at(0, "Party"),
+                    Entry::at(1, "Close box"),
+                    Entry::shortcut(Buttons::DOWN, "Change box"),
+                ];
+                Menu::new(MenuId::Storage, cursor, entries).with_layout(Layout::Grid(2))
+            }
+        };
+        Some(menu.with_text(vec![self.name(storage + BOX_NAMES + 9 * open_box, 9)]))
+    }
+
+    fn stored_entry(&self, cell: usize, address: u32, area: &str) -> Option<Entry> {
+        let stored = self.stored(address)?;
+        let entry = match stored.species() {
+            0 => Entry::at(cell, "(empty)"),
+            _ => Entry::at(cell, self.nickname(&stored)).with_detail(self.shown_species(&stored).1),
+        };
+        Some(entry.with_id(format!("{area}-{cell}")))
+    }
+}

@@ -1,0 +1,97 @@
+//! The games' windows (`gWindows`): which are on screen, and their pixels.
+
+use super::Snapshot;
+
+const WINDOWS: u8 = 32;
+const DISPCNT: u32 = 0x0400_0000;
+const BG0CNT: u32 = 0x0400_0008;
+const BG0VOFS: u32 = 0x0400_0012;
+const VRAM: u32 = 0x0600_0000;
+const FORCED_BLANK: u16 = 0x80;
+const SCREEN_ROWS: u32 = 20;
+const TILE_BYTES: usize = 32;
+
+/// A window that is on screen.
+#[derive(Clone, Copy)]
+pub struct Window<'a> {
+    pub id: u8,
+    /// In tiles, on the screen.
+    pub left: u32,
+    pub top: u32,
+    pub columns: usize,
+    pub rows: usize,
+    /// Tiles of 4 bits a pixel.
+    pixels: &'a [u8],
+}
+
+impl Window<'_> {
+    pub fn width(&self) -> usize {
+        self.columns * 8
+    }
+
+    pub fn height(&self) -> usize {
+        self.rows * 8
+    }
+
+    /// The colours of the eight pixels of one tile's row, a nibble each from the lowest.
+    pub fn strip(&self, column: usize, y: usize) -> u32 {
+        let start = (y / 8 * self.columns + column) * TILE_BYTES + y % 8 * 4;
+        self.pixels
+            .get(start..)
+            .and_then(<[u8]>::first_chunk)
+            .map_or(0, |&bytes| u32::from_le_bytes(bytes))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.pixels[1..] == self.pixels[..self.pixels.len() - 1]
+    }
+}
+
+impl<'a> Snapshot<'a> {
+    /// The window, if the picture shows it. A closed box keeps its pixels and its text, so this
+    /// goes by the tile map in video memory.
+    pub fn window(&self, id: u8) -> Option<Window<'a>> {
+        let (m, entry) = (&self.m, self.at.windows + 12 * u32::from(id));
+        let &[layer, left, top, columns, rows] =
+            m.tail(entry).first_chunk().filter(|_| id < WINDOWS)?;
+        let [layer, left, top, columns, rows] = [layer, left, top, columns, rows].map(u32::from);
+        if layer > 3
+            || columns == 0
+            || rows == 0
+            || m.u16(DISPCNT) & (0x100 << layer | FORCED_BLANK) != 0x100 << layer
+        {
+            return None;
+        }
+        let control = u32::from(m.u16(BG0CNT + 2 * layer));
+        let (wide, tall) = (control >> 14 & 1, control >> 15);
+        let scrolled = u32::from(m.u16(BG0VOFS + 4 * layer) & 0x1FF) / 8;
+        let on_screen = top.wrapping_sub(scrolled) % (32 << tall);
+        let first = u32::from(m.u16(entry + 6)) + (m.u32(self.at.backgrounds + 16 * layer) & 0x3FF);
+        let shows = |(x, y): (u32, u32)| {
+            let (map_x, map_y) = (left + x, top + y);
+            let block =
+                (control >> 8 & 31) + ((map_x / 32) & wide) + (((map_y / 32) & tall) << wide);
+            let cell = m.u16(VRAM + block * 0x800 + 2 * (map_y % 32 * 32 + map_x % 32));
+            u32::from(cell & 0x3FF) == (first + y * columns + x) & 0x3FF
+        };
+        // Another window may cover a corner. The first tile is left out since it may be tile 0.
+        let corners = [(columns - 1, 0), (0, rows - 1), (columns - 1, rows - 1)];
+        if on_screen >= SCREEN_ROWS || !corners.into_iter().any(shows) {
+            return None;
+        }
+        let (columns, rows) = (columns as usize, rows as usize);
+        let pixels = m.bytes(m.pointer(entry + 8)?, columns * rows * TILE_BYTES)?;
+        Some(Window { id, left, top: on_screen, columns, rows, pixels })
+    }
+
+    pub fn windows(&self) -> impl Iterator<Item = Window<'a>> {
+        (0..WINDOWS).filter_map(|id| self.window(id))
+    }
+
+    /// The lines of the windows that `keep` accepts, from the top of the screen.
+    pub fn text_on_screen(&self, keep: impl Fn(&Window) -> bool) -> Vec<String> {
+        let mut windows: Vec<_> = self.windows().filter(keep).collect();
+        windows.sort_by_key(|window| (window.top, window.left));
+        windows.iter().flat_map(|window| self.fonts().lines(window)).collect()
+    }
+}
