@@ -149,7 +149,7 @@ pub struct Walk {
     /// The tile that could not be entered. Only with [`Stop::Npc`] and [`Stop::StateChanged`].
     pub blocked_at: Option<Point>,
     pub blocked_by: Option<Occupant>,
-    /// For `interact`, once A was pressed: the name of who or what was faced, if known.
+    /// For `interact`, once the target was reached: who or what was faced, or else the tile.
     pub faced: Option<String>,
 }
 

@@ -112,8 +112,8 @@ pub fn plan(
             } else {
                 goal.is_met_at(atlas, stride.to)
             };
-            let onward = matches!(goal, Goal::Map(_))
-                && stride.warp != Some(stride.to.at).filter(|_| stride.to.map == here.map);
+            let leads_nowhere = stride.to.map == here.map && stride.warp == Some(stride.to.at);
+            let onward = matches!(goal, Goal::Map(_)) && !leads_nowhere;
             if stride.leaves_map() && !last && !onward {
                 continue;
             }

@@ -62,7 +62,7 @@ pub fn interact(d: &mut Driver, lore: &mut Lore, target: Point) -> Result<(Endin
     let outcome = address(d, &mut walker, route);
     d.facts.walk = Some(walker.report);
     if let (Ok(()) | Err(Stop::NoResponse), Some(walk)) = (outcome, &mut d.facts.walk) {
-        walk.faced = name;
+        walk.faced = name.or_else(|| Some(target.to_string()));
     }
     if let Err(stop) = outcome {
         return Ok((Ending { stop: d.close(Err(stop)), completed: false }, false));

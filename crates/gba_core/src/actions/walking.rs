@@ -168,7 +168,14 @@ impl Walker<'_> {
     fn ride_out(&mut self, d: &mut Driver, stride: &Stride) -> Step<Pace> {
         let lands = stride.from.surfing && !stride.to.surfing;
         if stride.warp.is_none() && !lands {
-            return Err(Stop::Transition);
+            // Some tiles run a script that only sets a flag.
+            let locked_at = here(d);
+            let brief = d.wait(STEADY_FRAMES, |d| d.scene.control == Control::Free)?;
+            return if brief && here(d) == locked_at {
+                Ok(Pace::Astray)
+            } else {
+                Err(Stop::Transition)
+            };
         }
         d.settle(None);
         match (d.player(), stride.warp) {

@@ -102,11 +102,7 @@ impl<'a> Snapshot<'a> {
         if let Some(ready) = self.keyboard_ready() {
             return Focus::Keyboard { ready: ready && !self.fading() };
         }
-        // The opening film fades all the time, and can be skipped all the while.
-        let held = (self.fading()
-            && !self.runs(Role::Intro)
-            && !self.roles(self.at.main + 4).contains(&Role::Intro))
-            || self.runs(Role::Busy);
+        let held = self.fading() || self.runs(Role::Busy);
         let text_box = self.text_box();
         match text_box {
             Some(text_box) if text_box.active && self.screen.is_some() => {
@@ -140,6 +136,9 @@ impl<'a> Snapshot<'a> {
             && let Some(choice) = self.battle_choice()
         {
             return Some(Focus::Choice(choice));
+        }
+        if self.screen == Some(Screen::Battle) && self.shows_new_stats() {
+            return Some(Focus::Page);
         }
         let callbacks = [
             self.at.main + 4,
@@ -182,7 +181,7 @@ impl<'a> Snapshot<'a> {
                     Control::Busy
                 }
             }
-            Some(Screen::Battle) if self.shows_new_stats() => Control::Waiting,
+
             _ if self.runs(Role::Waits) => Control::Waiting,
             Some(Screen::Battle | Screen::Film) => Control::Busy,
             // Saving shows a box for seconds, and closes it by itself.

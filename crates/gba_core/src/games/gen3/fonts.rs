@@ -3,7 +3,7 @@
 //! Most menus are drawn once from strings that are then forgotten. Their pixels are all that is
 //! left, and they are what the player sees.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
@@ -12,22 +12,22 @@ use super::text::letter;
 use super::windows::Window;
 use crate::memory::Memory;
 
-/// The rows of a glyph that are compared. The next line may be drawn over those below.
-const ROWS: usize = 13;
+/// How far below the top of its line a glyph's ink may begin, as a full stop's does.
+const DEEPEST: usize = 12;
 /// The narrowest gap between glyphs that is a space.
 const SPACE: usize = 3;
 
-/// The symbol of each font, and the bytes of each of its glyphs. The commonest come first.
-const FONTS: [(&str, u32); 9] = [
-    ("sFontNormalLatin", 64),
-    ("gFontNormalLatin", 64),
-    ("sFontMaleLatin", 64),
-    ("sFontFemaleLatin", 64),
-    ("sFontNormalCopy1Latin", 64),
-    ("sFontSmallLatin", 32),
-    ("gFontNarrowLatin", 64),
-    ("gFontSmallLatin", 64),
-    ("gFontShortLatin", 64),
+/// The symbol of each font, the bytes of each of its glyphs, and their rows. The commonest come first.
+const FONTS: [(&str, u32, usize); 9] = [
+    ("sFontNormalLatin", 64, 14),
+    ("gFontNormalLatin", 64, 15),
+    ("sFontMaleLatin", 64, 14),
+    ("sFontFemaleLatin", 64, 14),
+    ("sFontNormalCopy1Latin", 64, 14),
+    ("sFontSmallLatin", 32, 13),
+    ("gFontNarrowLatin", 64, 15),
+    ("gFontSmallLatin", 64, 13),
+    ("gFontShortLatin", 64, 14),
 ];
 
 #[derive(Clone, Copy)]
@@ -35,13 +35,19 @@ pub struct FontSource {
     pub glyphs: u32,
     pub widths: u32,
     pub stride: u32,
+    pub rows: usize,
 }
 
 impl FontSource {
     pub fn find(symbols: &Symbols) -> Vec<Self> {
-        let source = |&(name, stride): &(&str, u32)| {
+        let source = |&(name, stride, rows): &(&str, u32, usize)| {
             let glyphs = symbols.first(&[&format!("{name}Glyphs")])?;
-            Some(Self { glyphs, widths: symbols.first(&[&format!("{name}GlyphWidths")])?, stride })
+            Some(Self {
+                glyphs,
+                widths: symbols.first(&[&format!("{name}GlyphWidths")])?,
+                stride,
+                rows,
+            })
         };
         FONTS.iter().filter_map(source).collect()
     }
@@ -56,7 +62,9 @@ impl FontSource {
             );
             matches!(row >> (14 - x % 8 * 2) & 3, 1 | 2)
         };
-        (0..width).map(|x| (0..ROWS as u32).map(|y| u16::from(inked(x, y)) << y).sum()).collect()
+        (0..width)
+            .map(|x| (0..self.rows as u32).map(|y| u16::from(inked(x, y)) << y).sum())
+            .collect()
     }
 }
 
@@ -68,8 +76,11 @@ struct Glyph {
     bearings: (usize, usize),
 }
 
-/// Glyphs by their first column, the widest first.
-type Font = FxHashMap<u16, Vec<Glyph>>;
+struct Font {
+    /// By their first column, the widest first.
+    glyphs: FxHashMap<u16, Vec<Glyph>>,
+    rows: usize,
+}
 
 pub struct Fonts(Vec<Font>);
 
@@ -112,14 +123,14 @@ impl Ink {
         let column = |(&upper, &lower): (&u64, &u64)| {
             (u128::from(lower) << 64 | u128::from(upper)) >> (top % 64)
         };
-        pairs.map(|pair| column(pair) as u16 & ((1 << ROWS) - 1)).collect()
+        pairs.map(|pair| column(pair) as u16).collect()
     }
 }
 
 impl Fonts {
     pub fn load(m: &Memory, sources: &[FontSource]) -> Self {
         let load = |source: &FontSource| {
-            let mut font = Font::default();
+            let mut font = FxHashMap::<_, Vec<_>>::default();
             // Where two glyphs look alike the first is kept, so letters come before digits and signs.
             for glyph in (0xBB..0x118).chain(0xA1..0xBB).chain(1..0xA1) {
                 let (Some(text), columns) = (letter(glyph), source.columns(m, glyph.into())) else {
@@ -137,7 +148,7 @@ impl Fonts {
             for glyphs in font.values_mut() {
                 glyphs.sort_by_key(|glyph| std::cmp::Reverse(glyph.columns.len()));
             }
-            font
+            Font { glyphs: font, rows: source.rows }
         };
         Self(sources.iter().map(load).collect())
     }
@@ -161,55 +172,72 @@ impl Fonts {
         let ink = Ink::of(window, &columns, &rows);
         let (mut lines, mut from) = (Vec::new(), rows.start);
         while let Some(first) = (from..rows.end).find(|&y| ink.has_row(y)) {
-            let tops = (first.saturating_sub(ROWS - 1).max(from.saturating_sub(2))..=first).rev();
-            let found = self.best_line(tops.map(|top| (top, ink.line(top))));
-            from = found.as_ref().map_or(first + 1, |(top, _)| (top + ROWS).max(first + 1));
-            lines.extend(found.map(|(_, text)| text));
+            let tops = first.saturating_sub(DEEPEST).max(from.saturating_sub(2))..=first;
+            let found = self.best_line(&ink, tops);
+            from = found.as_ref().map_or(0, |line| line.bottom).max(first + 1);
+            lines.extend(found.map(|line| line.text));
         }
         lines
     }
 
-    /// Of these guesses at where a line starts, the one that a font explains best.
-    fn best_line(
-        &self,
-        guesses: impl Iterator<Item = (usize, Vec<u16>)>,
-    ) -> Option<(usize, String)> {
-        let mut best: Option<(u32, usize, String)> = None;
-        for (top, columns) in guesses {
-            let inked: u32 = columns.iter().map(|column| column.count_ones()).sum();
+    /// Of these guesses at the row where a line starts, the one that a font explains best.
+    fn best_line(&self, ink: &Ink, tops: RangeInclusive<usize>) -> Option<Line> {
+        let mut best: Option<Line> = None;
+        for top in tops.rev() {
+            let columns = ink.line(top);
             for font in &self.0 {
-                let (explained, text) = read(font, &columns);
-                if 2 * explained > inked && best.as_ref().is_none_or(|best| explained > best.0) {
-                    best = Some((explained, top, text));
+                let line = font.read(&columns, top);
+                // The tops of tall letters alone can pass for a few small glyphs.
+                if line.unexplained == 0 && line.text.len() > 3 {
+                    return Some(line);
                 }
-                if explained == inked {
-                    break;
+                if line.explained
+                    > line.unexplained.max(best.as_ref().map_or(0, |best| best.explained))
+                {
+                    best = Some(line);
                 }
             }
         }
-        best.map(|(_, top, text)| (top, text))
+        best
     }
 }
 
-/// The text in a line's columns, and how many of its pixels that explains.
-fn read(font: &Font, columns: &[u16]) -> (u32, String) {
-    let (mut text, mut explained, mut x, mut pen) = (String::new(), 0, 0, 0);
-    while x < columns.len() {
-        let candidates =
-            Some(columns[x]).filter(|&column| column != 0).and_then(|column| font.get(&column));
-        let Some(glyph) =
-            candidates.into_iter().flatten().find(|glyph| columns[x..].starts_with(&glyph.columns))
-        else {
-            x += 1;
-            continue;
-        };
-        if !text.is_empty() && x >= pen + glyph.bearings.0 + SPACE {
-            text.push(' ');
+struct Line {
+    text: String,
+    bottom: usize,
+    /// The pixels that are part of a glyph, and those that are not.
+    explained: u32,
+    unexplained: u32,
+}
+
+impl Font {
+    fn read(&self, columns: &[u16], top: usize) -> Line {
+        let mask = (1 << self.rows) - 1;
+        let mut line =
+            Line { text: String::new(), bottom: top + self.rows, explained: 0, unexplained: 0 };
+        let (mut x, mut pen) = (0, 0);
+        while let Some(column) = columns.get(x).map(|column| column & mask) {
+            let fits = |glyph: &&Glyph| {
+                columns[x..]
+                    .iter()
+                    .take(glyph.columns.len())
+                    .map(|column| column & mask)
+                    .eq(glyph.columns.iter().copied())
+            };
+            let candidates = if column == 0 { None } else { self.glyphs.get(&column) };
+            let Some(glyph) = candidates.and_then(|glyphs| glyphs.iter().find(fits)) else {
+                line.unexplained += column.count_ones();
+                x += 1;
+                continue;
+            };
+            if !line.text.is_empty() && x >= pen + glyph.bearings.0 + SPACE {
+                line.text.push(' ');
+            }
+            line.text.push_str(glyph.text);
+            line.explained += glyph.columns.iter().map(|column| column.count_ones()).sum::<u32>();
+            x += glyph.columns.len();
+            pen = x + glyph.bearings.1;
         }
-        text.push_str(glyph.text);
-        explained += glyph.columns.iter().map(|column| column.count_ones()).sum::<u32>();
-        x += glyph.columns.len();
-        pen = x + glyph.bearings.1;
+        line
     }
-    (explained, text)
 }

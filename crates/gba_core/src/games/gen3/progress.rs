@@ -72,11 +72,13 @@ pub const HOENN: &[(&str, Proof)] = &[
     ("new_game", Playing),
     ("littleroot_town", Town(9, 0x86F)),
     ("clock_set", Flag(0x51)),
+    ("met_rival", Var(0x4050, 1)), // VAR_LITTLEROOT_TOWN_STATE
     ("starter", Starter),
     ("oldale_town", Town(10, 0x870)),
     ("rival_battle", Flag(0x82)), // FLAG_DEFEATED_RIVAL_ROUTE103
     ("pokedex", Flag(0x861)),
     ("petalburg_city", Town(0, 0x876)),
+    ("met_norman", Var(0x4085, 2)),      // VAR_PETALBURG_GYM_STATE
     ("petalburg_woods", Var(0x4098, 1)), // VAR_PETALBURG_WOODS_STATE: the grunt is beaten
     ("rustboro_city", Town(3, 0x879)),
     (BADGES[0], Badge(0)),
