@@ -13,6 +13,7 @@ const KEYBOARD: u32 = GAME + 56;
 const DIALOG: u32 = GAME + 164;
 const MENU: u32 = GAME + 296;
 
+const SCREEN_DARK: u8 = 0;
 const SCREEN_FIELD: u8 = 2;
 const SCREEN_KEYBOARD: u8 = 3;
 const SCREEN_LIST: u8 = 5;
@@ -59,7 +60,9 @@ pub fn scene(m: &Memory) -> Scene {
     if screen > SCREEN_LIST {
         return Scene::default();
     }
-    let mode = match (menu_id(m), team::phase(m)) {
+    // A battle's bag and party, and the dark frames between them, are not its own screen.
+    let phase = team::phase(m).filter(|_| !matches!(screen, SCREEN_DARK | SCREEN_LIST));
+    let mode = match (menu_id(m), phase) {
         (Some(MenuId::BattleActionMenu | MenuId::BattleMoveMenu), _) => Mode::Battle,
         (Some(_), _) => Mode::Menu,
         (_, Some(Phase::Won)) => Mode::BattleWon,
