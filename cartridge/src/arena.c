@@ -4,7 +4,7 @@
 
 enum { BAR_WIDTH = 72, OFFSTAGE = 128, SLIDE_PIXELS = 8 };
 
-static const Box panels[] = {[OURS] = {130, 80, 106, 35}, [THEIRS] = {6, 8, 106, 30}};
+static const Box panels[] = {[OURS] = {130, 75, 106, 39}, [THEIRS] = {6, 8, 106, 30}};
 
 static struct {
     bool on_stage, blinking;
@@ -26,14 +26,14 @@ static void paint_fighters(void)
         if (side == OURS)
             put_sprite(image, 28 - poses[side].retreat, 48 + bob, SPRITE_LARGE | SPRITE_FLIPPED);
         else
-            put_sprite(image, 144 + poses[side].retreat, 6 + bob, SPRITE_LARGE);
+            put_sprite(image, 144 + poses[side].retreat, 4 + bob, SPRITE_LARGE);
     }
 }
 
 static void draw_health(Side side)
 {
     const Critter *critter = fighter(side);
-    int x = panels[side].x + 25, y = panels[side].y + (side == OURS ? 16 : 18);
+    int x = panels[side].x + 25, y = panels[side].y + 18;
     int filled = (critter->hp * BAR_WIDTH + critter->max_hp - 1) / critter->max_hp;
     fill((Box){x - 1, y, BAR_WIDTH + 2, 5}, DARK_GREY);
     fill((Box){x, y + 1, filled, 3}, filled > BAR_WIDTH / 2   ? GREEN
@@ -50,7 +50,7 @@ static void draw_health(Side side)
 void draw_panel(Side side)
 {
     Box box = panels[side];
-    int y = box.y + (side == OURS ? 6 : 7);
+    int y = box.y + 7;
     char level[8];
     FORMAT(level, "Lv%d", fighter(side)->level);
     draw_window(box);
