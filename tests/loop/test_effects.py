@@ -132,6 +132,12 @@ GO, TALK = WalkTo(x=3, y=2), Interact(x=3, y=2)
     ("action", "facts", "after", "line"),
     [
         (GO, report("arrived", **walk(3)), free(3, 2), "walked 3 tiles and arrived at (3, 2)"),
+        (
+            GO,
+            report("arrived", **walk(3)),
+            seen("battle", text="Grr"),
+            'walked 3 tiles and arrived; a battle started; the box shows "Grr"',
+        ),
         (GO, report("arrived", **walk(0)), free(3, 2), "already at (3, 2)"),
         (
             GO,

@@ -19,6 +19,11 @@ def test_the_same_seed_gives_the_same_run():
     assert first.frames != other.frames
 
 
+@pytest.mark.parametrize("game", ["firered", "emerald"])
+def test_it_earns_a_starter_on_a_real_cartridge(rom, game):
+    assert "starter" in clankie.play(rom(game), seed=1, turns=200, until="starter").milestones
+
+
 async def actions(observation, turns, answer=None):
     body = ScriptedBody(observation, (answer or report(), observation))
     await Playthrough(body, Explorer(), mind_name="explorer", turns=turns).play()

@@ -17,6 +17,6 @@ def effect_line(action: Action, report: Report, before: Observation, after: Obse
         clauses = [*raw.changes(action, before, after), *gains]
         clauses = clauses or [raw.unexplained(report, after)]
     else:
-        clauses = [*composite.account(action, report, after), *gains]
+        clauses = [*composite.account(action, report, before, after), *gains]
     clauses += state.up_now(after, report.transcript)
     return "; ".join(clauses)

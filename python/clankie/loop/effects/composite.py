@@ -7,10 +7,12 @@ from clankie.contracts.actions import Action, Buy, Interact
 from clankie.contracts.observations import Observation
 from clankie.contracts.results import Report, Status, StopReason, Typing, Walk
 from clankie.contracts.text import quote
-from clankie.loop.effects.state import battle_ending, count
+from clankie.loop.effects.state import battle_began, battle_ending, count
 
 
-def account(action: Action, report: Report, after: Observation) -> Iterator[str]:
+def account(
+    action: Action, report: Report, before: Observation, after: Observation
+) -> Iterator[str]:
     if report.walk:
         yield from _walk(action, report, report.walk, after)
     if report.typing:
@@ -28,6 +30,9 @@ def account(action: Action, report: Report, after: Observation) -> Iterator[str]
         yield ending
     if report.stop_reason and (stop := _stop(report.stop_reason, report)):
         yield stop
+    told = report.stop_reason in (StopReason.BATTLE, StopReason.BATTLE_STARTED)
+    if battle_began(before, after) and not told:
+        yield "a battle started"
     # Scripts and lost battles move the player. A mere walk has said where it ended.
     only_walked = report.walk and not _faced(action, report, report.walk)
     if after.free and (world := after.overworld) and not only_walked:
@@ -59,7 +64,7 @@ def _faced(action: Action, report: Report, walk: Walk) -> bool:
     if not isinstance(action, Interact):
         return False
     answered = report.status is Status.COMPLETED or report.stop_reason is StopReason.NO_RESPONSE
-    return answered or walk.faced is not None or bool(report.transcript)
+    return answered or walk.faced is not None
 
 
 def _typing(typing: Typing) -> str:

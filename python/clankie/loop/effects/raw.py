@@ -13,7 +13,7 @@ from clankie.contracts.observations import (
     Overworld,
 )
 from clankie.contracts.results import Report
-from clankie.loop.effects.state import battle_ending
+from clankie.loop.effects.state import battle_began, battle_ending
 
 _DIRECTIONS: dict[str, Direction] = {
     "up": "north",
@@ -27,13 +27,13 @@ _OBSTACLES = "#~^v<>="
 def changes(action: Action, before: Observation, after: Observation) -> Iterator[str]:
     yield from _movement(action, before, after)
     yield from _battle(before, after)
+    if before.menu != after.menu:
+        yield _menu(before.menu, after)
     if before.dialog != after.dialog:
         if not after.dialog:
             yield _gone("the dialog", after)
         else:
             yield "the text changed" if before.dialog else "a dialog opened"
-    if before.menu != after.menu:
-        yield _menu(before.menu, after)
     if after.free and not before.free:
         yield "you are free to move"
     elif before.free and after.scene.mode is Mode.CUTSCENE:
@@ -111,7 +111,7 @@ def _is_one_a(action: Action) -> bool:
 
 def _battle(before: Observation, after: Observation) -> Iterator[str]:
     was, now = before.battle, after.battle
-    if after.scene.mode.is_battle and not (was or before.scene.mode.is_battle):
+    if battle_began(before, after):
         yield "a battle started"
     elif was and now:
         if was.phase is not now.phase and (ending := battle_ending(now.phase)):

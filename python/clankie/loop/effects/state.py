@@ -14,6 +14,10 @@ def count(number: int, one: str, many: str) -> str:
     return f"{number} {one if number == 1 else many}"
 
 
+def battle_began(before: Observation, after: Observation) -> bool:
+    return after.scene.mode.is_battle and not (before.battle or before.scene.mode.is_battle)
+
+
 def battle_ending(phase: Phase) -> str | None:
     match phase:
         case Phase.AWAITING_INPUT | Phase.RESOLVING:

@@ -18,8 +18,9 @@ from clankie.contracts.actions import Button
 from clankie.minds.explorer.choices import Chooser
 from clankie.minds.explorer.roaming import Roamer
 
-# A and B go on through most screens. START and the pad are for the rest.
-_BLIND_PRESSES: dict[Button, int] = {"a": 8, "b": 5, "start": 2, "up": 1, "down": 1}
+# What gets past a screen that cannot be read: going on, backing out, starting, and saying yes to
+# a question whose cursor starts on no.
+_FUMBLES: tuple[tuple[Button, ...], ...] = (("a",), ("b",), ("start",), ("b", "up", "a"))
 _UNRESPONSIVE = (
     StopReason.CHOICE_UNLISTED,
     StopReason.SCRIPT_HOLDING,
@@ -38,6 +39,7 @@ class Explorer:
         self._chooser = Chooser(self._random)
         self._situation: Hashable = None
         self._futile: list[Action] = []
+        self._fumble: list[Button] = []
 
     def decide(self, view: View) -> Decision:
         seen, last = view.observation, view.history[-1] if view.history else None
@@ -61,7 +63,9 @@ class Explorer:
     def _options(self, view: View) -> Iterator[Decision]:
         seen = view.observation
         if seen.scene.mode is Mode.UNKNOWN:
-            if not view.history or not isinstance(view.history[-1].action, FrameAdvance):
+            if not view.history or not isinstance(
+                view.history[-1].action, FrameAdvance | ButtonPress
+            ):
                 yield Decision(action=FrameAdvance(frames=60), intent="wait for the screen")
         elif seen.menu and seen.scene.input_ready:
             yield from self._chooser.options(seen, seen.menu)
@@ -69,5 +73,7 @@ class Explorer:
             yield Decision(action=AdvanceDialog(), intent="read on")
 
     def _blind_press(self) -> Decision:
-        [button] = self._random.choices(list(_BLIND_PRESSES), list(_BLIND_PRESSES.values()))
+        if not self._fumble:
+            self._fumble += self._random.choice(_FUMBLES)
+        button = self._fumble.pop(0)
         return Decision(action=ButtonPress(button=button), intent=f"try {button} and see")

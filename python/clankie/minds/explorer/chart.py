@@ -1,6 +1,6 @@
 """What the explorer has seen of one map."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 
 from clankie.contracts.observations import Occupant, Overworld
@@ -11,14 +11,17 @@ Tile = tuple[int, int]
 _SIGHT_X, _SIGHT_Y = 7, 5
 _STEPS = {"^": (0, -1), "v": (0, 1), "<": (-1, 0), ">": (1, 0)}
 _OPEN = '."*'
+_BARRED = 2
 
 
 class Chart:
     def __init__(self) -> None:
         self.occupants: dict[int, Occupant] = {}
         self.neighbours: set[str] = set()
-        """The maps that its exits lead to."""
+        """The maps behind the exits that were last within reach."""
         self.looked_at: set[Tile] = set()
+        self.turned_back: Counter[Tile] = Counter()
+        """How often a script has stopped a walk on each tile."""
         self._ground: dict[Tile, str] = {}
         self._size = (0, 0)
 
@@ -62,4 +65,4 @@ class Chart:
             if ground in (ledge, "="):
                 yield (x + dx, y + dy), ground == ledge
             else:
-                yield (x, y), ground in _OPEN
+                yield (x, y), ground in _OPEN and self.turned_back.get((x, y), 0) < _BARRED

@@ -30,8 +30,8 @@ _STRIKES = {
     **dict.fromkeys(_BOUNDS, 1),
     StopReason.TRANSITION: 6,
     StopReason.STATE_CHANGED: 6,
-    StopReason.NPC: 6,
-    StopReason.WARPED: 3,
+    StopReason.NO_RESPONSE: 6,
+    StopReason.WARPED: 2,
 }
 # In steps: how much farther the explorer would go for something else.
 _SEEN_BEFORE = 30
@@ -75,6 +75,9 @@ class Roamer:
             if isinstance(goal.action, Interact) and seen.dialog and last.stop_reason in _BOUNDS:
                 strikes = _GIVE_UP  # It was the talk that ran long, not the walk.
             self._strikes[goal.key] += strikes
+            if last.stop_reason is StopReason.TRANSITION and seen.overworld:
+                at = seen.overworld.position
+                self._charts[at.map_id].turned_back[at.x, at.y] += 1
             if last.status is not Status.INCOMPLETE or strikes == _GIVE_UP:
                 self._ever_tried[goal.key] += 1
                 if goal.once:
@@ -100,12 +103,14 @@ class Roamer:
     def _try_again(self) -> None:
         self._strikes.clear()
         self._exhausted.clear()
+        for chart in self._charts.values():
+            chart.turned_back.clear()
 
     def _choose(self, world: Overworld, chart: Chart) -> Goal | None:
         here = world.position.map_id
         steps = chart.distances((world.position.x, world.position.y))
         exits = [way for way in _exits(world) if (way.at.x, way.at.y) in steps]
-        chart.neighbours |= {way.destination for way in exits if way.destination}
+        chart.neighbours = {way.destination for way in exits if way.destination}
         if goal := self._best(self._sights(world, chart, steps)):
             return goal
         self._exhausted.add(here)
