@@ -91,7 +91,7 @@ def test_an_unknown_cartridge_has_only_pictures_and_raw_presses():
         ({"seed": -1}, "a seed is"),
         ({"seed": "1"}, "a seed is"),
         ({"symbols": "absent.sym"}, "cannot read the symbol file 'absent.sym'"),
-        ({"limits": {"max_inputs": 65}}, "max_inputs"),
+        ({"limits": 64}, "clankie.Limits"),
         ({"turns": -1}, "turns must be"),
         ({"turn": 1}, "no option 'turn'"),
         ({"journal_dir": 1}, "journal_dir"),

@@ -54,6 +54,7 @@ def test_either_spelling_and_any_case_of_a_button(key):
         ({"kind": "fly"}, "use button_press, frame_advance"),
         ({"kind": "walk_to", "x": 1}, "y: Field required"),
         ({"kind": "walk_to", "x": -2, "y": 0}, "greater than or equal to -1"),
+        ({"kind": "flee", 1: 2}, "1: Extra inputs"),
         ({"kind": "flee", "fast": True}, "fast: Extra inputs"),
         ({"kind": "frame_advance", "frames": 1801}, "1800"),
         ({"kind": "enter_text", "text": "ABC\n"}, "text:"),
@@ -64,6 +65,19 @@ def test_either_spelling_and_any_case_of_a_button(key):
 def test_a_bad_answer_names_its_fault(action, cause):
     with pytest.raises(ClankieError, match=cause):
         parse_decision(action)
+
+
+@pytest.mark.parametrize(
+    ("model", "fields", "cause"),
+    [
+        (WalkTo, {"x": 5000, "y": 0}, "bad walk_to: x:"),
+        (Limits, {"max_inputs": 65}, "bad Limits: max_inputs:"),
+        (Decision, {"action": {"kind": "walk_to", "x": 1}}, "bad walk_to: y:"),
+    ],
+)
+def test_a_bad_model_raises_our_own_error(model, fields, cause):
+    with pytest.raises(ClankieError, match=cause):
+        model(**fields)
 
 
 @settings(derandomize=True, database=None, deadline=None)

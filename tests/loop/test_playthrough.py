@@ -31,6 +31,11 @@ async def test_a_run_ends_at_its_milestone_or_the_ending(until, turns):
     assert run.milestones == ["key", "complete"][: turns - 1]
 
 
+async def test_a_finished_game_can_be_played_on():
+    run = await prepared(ScriptedBody(seen(milestones=["complete"])), Says(WAIT), 2).play()
+    assert (run.outcome, run.turns) == ("budget_exhausted", 2)
+
+
 def test_an_unknown_milestone_is_refused_with_the_known_ones():
     with pytest.raises(ClankieError, match="no milestone 'badge': it has key, complete"):
         prepared(ScriptedBody(seen()), Says(WAIT), until="badge")

@@ -1,10 +1,11 @@
 import pytest
 
 import clankie
-from builders import ScriptedBody, battle, member, menu, move, refused, report, seen
+from builders import ScriptedBody, battle, free, member, menu, move, refused, report, seen
 from clankie.contracts import ButtonPress, Flee, SelectMenuEntry, SwitchTo, UseMove
 from clankie.loop.playthrough import Playthrough
 from clankie.minds.explorer import Explorer
+from clankie.minds.explorer.chart import Chart
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2, 3, 2**64 - 1])
@@ -54,3 +55,12 @@ async def test_it_runs_when_weak_and_replaces_the_fainted():
 async def test_it_does_not_repeat_what_was_refused():
     tried = await actions(seen("menu", menu=menu()), 4, refused("menu_entry_not_found"))
     assert [type(action) for action in tried] == [SelectMenuEntry] * 2 + [ButtonPress] * 2
+
+
+def test_a_tile_where_a_script_turns_it_back_twice_bars_the_way():
+    chart = Chart()
+    chart.update(free().overworld)
+    chart.turned_back[2, 2] += 1
+    assert chart.distances((1, 1))[3, 2] == 3
+    chart.turned_back[2, 2] += 1
+    assert (3, 2) not in chart.distances((1, 1))

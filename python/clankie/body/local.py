@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from clankie import _core
 from clankie.body import Identity, Sight
 from clankie.contracts import Action, Limits, Observation
-from clankie.contracts.parsing import parse_limits
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
@@ -59,7 +58,9 @@ class LocalBody:
         if seed is not None and not (isinstance(seed, int | np.integer) and 0 <= seed < 2**64):
             raise ClankieError(f"a seed is a whole number from 0 to {2**64 - 1}, not {seed!r}")
         seed = None if seed is None else int(seed)
-        self.limits = parse_limits(limits)
+        if not isinstance(limits, Limits | None):
+            raise ClankieError(f"limits must be a clankie.Limits, not {limits!r}")
+        self.limits = limits or Limits()
         self.emulator = emulator = Emulator(rom, speed)
         if save is not None:
             emulator.load_save(save)

@@ -3,9 +3,9 @@
 import inspect
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from clankie.contracts.base import Model
+from clankie.contracts.base import Request
 
 MAX_INPUTS = 64
 MAX_FRAMES = 1800
@@ -23,10 +23,8 @@ Coordinate = Annotated[int, Field(ge=-1, le=1023)]
 Slot = Annotated[int, Field(ge=0, le=5)]
 
 
-class Limits(Model):
+class Limits(Request):
     """What one action may spend."""
-
-    model_config = ConfigDict(extra="forbid")
 
     max_inputs: int = Field(default=MAX_INPUTS, ge=1, le=MAX_INPUTS)
     """Button presses."""
@@ -34,9 +32,7 @@ class Limits(Model):
     """Frames run."""
 
 
-class _Action(Model):
-    model_config = ConfigDict(extra="forbid")
-
+class _Action(Request):
     kind: str
 
     def __str__(self) -> str:

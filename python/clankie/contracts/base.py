@@ -1,9 +1,13 @@
 """What every contract shares: camelCase on the wire, snake_case in Python."""
 
+from collections.abc import Iterator
 from enum import StrEnum
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
+
+from clankie.errors import ClankieError
 
 
 class Model(BaseModel):
@@ -14,6 +18,26 @@ class Model(BaseModel):
         use_attribute_docstrings=True,
         validate_by_name=True,
     )
+
+
+class Request(Model):
+    """A model that users make. It refuses unknown keys, and any fault is a `ClankieError`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            name = getattr(type(self).model_fields.get("kind"), "default", type(self).__name__)
+            raise ClankieError(f"bad {name}: {'; '.join(_faults(error))}") from None
+
+
+def _faults(error: ValidationError) -> Iterator[str]:
+    for fault in error.errors():
+        where = ".".join(map(str, fault["loc"]))
+        message = fault["msg"].removeprefix("Value error, ")
+        yield f"{where}: {message}" if where else message
 
 
 class Word(StrEnum):
@@ -27,13 +51,3 @@ class Readable:
 
     def __repr__(self) -> str:
         return str(self)
-
-
-def explain(error: ValidationError) -> str:
-    """The faults of a failed validation, on one line."""
-    faults = []
-    for fault in error.errors():
-        where = ".".join(str(part) for part in fault["loc"])
-        message = fault["msg"].removeprefix("Value error, ")
-        faults.append(f"{where}: {message}" if where else message)
-    return "; ".join(faults)

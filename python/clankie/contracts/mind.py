@@ -6,19 +6,17 @@ from typing import Annotated, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from clankie.contracts.actions import Action
-from clankie.contracts.base import Model, Readable, Word
+from clankie.contracts.base import Model, Readable, Request, Word
 from clankie.contracts.observations import Direction, Observation
 from clankie.contracts.results import RefusalCode, Status, StopReason
 from clankie.contracts.text import quote
 
 
-class Decision(Model):
+class Decision(Request):
     """One action, and the thinking behind it."""
-
-    model_config = ConfigDict(extra="forbid")
 
     action: Annotated[Action, Field(discriminator="kind")]
     monologue: str | None = Field(default=None, max_length=600)

@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from pydantic import ValidationError
-
-from clankie.contracts.actions import CATALOGUE, Action, Limits
-from clankie.contracts.base import Model, explain
+from clankie.contracts.actions import CATALOGUE, Action
+from clankie.contracts.base import Request
 from clankie.contracts.mind import Decision
 from clankie.errors import ClankieError
 
-M = TypeVar("M", bound=Model)
+R = TypeVar("R", bound=Request)
 
 
 def parse_action(given: object) -> Action:
@@ -22,7 +20,7 @@ def parse_action(given: object) -> Action:
     kind = given.get("kind")
     if not isinstance(kind, str) or kind not in CATALOGUE:
         raise ClankieError(f"no action has the kind {kind!r:.80}: use {', '.join(CATALOGUE)}")
-    return _parse(CATALOGUE[kind], given, kind)
+    return _parse(CATALOGUE[kind], given)
 
 
 def parse_decision(given: object) -> Decision:
@@ -30,16 +28,9 @@ def parse_decision(given: object) -> Decision:
     if isinstance(given, Decision):
         return given
     if isinstance(given, Mapping) and "action" in given:
-        return _parse(Decision, {**given, "action": parse_action(given["action"])}, "decision")
+        return _parse(Decision, {**given, "action": parse_action(given["action"])})
     return Decision(action=parse_action(given))
 
 
-def parse_limits(given: object) -> Limits:
-    return Limits() if given is None else _parse(Limits, given, "limits")
-
-
-def _parse(model: type[M], given: object, name: str) -> M:
-    try:
-        return model.model_validate(given)
-    except ValidationError as error:
-        raise ClankieError(f"bad {name}: {explain(error)}") from None
+def _parse(model: type[R], given: Mapping[object, object]) -> R:
+    return model(**{str(key): value for key, value in given.items()})

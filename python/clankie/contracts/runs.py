@@ -5,7 +5,7 @@ from pathlib import Path
 from clankie.contracts.base import Model, Word
 
 ENDING = "complete"
-"""The milestone of a game that is over. It ends any run."""
+"""The milestone of a game that is over. Reaching it ends any run."""
 
 
 class RunOutcome(Word):

@@ -49,7 +49,7 @@ class Playthrough:
         self.result: Run | None = None
         self._mind = mind
         self._turns = turns
-        self._goals = {until, ENDING}
+        self._until = until
         self._stopping = False
         self._frames = 0
         self.journal = Journal(
@@ -82,11 +82,13 @@ class Playthrough:
         self, on_turn: Callable[[Turn], object] | None
     ) -> tuple[RunOutcome, str | None]:
         failures, next_yield = 0, 0.0
+        reached = self._memory.tracker.milestones
+        goals = {self._until, None if ENDING in reached else ENDING}
         while True:
             if time.monotonic() >= next_yield:
                 await trio.lowlevel.checkpoint()
                 next_yield = time.monotonic() + _YIELD_SECONDS
-            if not self._goals.isdisjoint(self._memory.tracker.milestones):
+            if not goals.isdisjoint(reached):
                 return RunOutcome.MILESTONE_REACHED, None
             if self._stopping:
                 return RunOutcome.STOPPED, None
