@@ -85,8 +85,12 @@ impl<'a> Driver<'a> {
         code.because(format!("{needed}; {instead}"))
     }
 
+    /// Runs one update of the game, which is a frame unless the game lags.
     pub fn tick(&mut self, buttons: Buttons) -> Step {
         self.pad.tick(buttons)?;
+        while self.game.lagging(&self.pad.memory()) {
+            self.pad.tick(buttons)?;
+        }
         self.look();
         Ok(())
     }

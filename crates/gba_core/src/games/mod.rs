@@ -23,6 +23,11 @@ use team::{Bag, Battle, Party, Trainer};
 pub trait Game: Send + Sync {
     /// Who owns the screen. Actions call this on every frame.
     fn scene(&self, m: &Memory) -> Scene;
+    /// The frame ended while the game was in the middle of an update, as it does when it has much
+    /// to draw or load. It reads no input then, and its memory is half old and half new.
+    fn lagging(&self, _m: &Memory) -> bool {
+        false
+    }
     /// The text box on screen. Actions call this on every frame of a conversation.
     fn dialog(&self, m: &Memory) -> Option<Dialog>;
     /// The menu that takes input now. The naming screen is [`Self::keyboard`] instead.

@@ -54,7 +54,7 @@ def answer(seen: Observation, menu: Menu) -> Action | None:
             entry = menu.entries[0]
         case _:
             entry = next((entry for entry in menu.entries if entry.id in _WAYS_OUT), None)
-    return entry and SelectMenuEntry(entry_id=entry.id)
+    return SelectMenuEntry(entry_id=entry.id) if entry else None
 
 
 def needs_rest(seen: Observation) -> bool:

@@ -2,7 +2,7 @@
 
 use super::Snapshot;
 use super::roles::Screen;
-use super::text::{END, NEW_BOX, Token, UNREADABLE, tidy, tokens};
+use super::text::{END, NEW_BOX, NEW_LINE, SCROLL, Token, UNREADABLE, tidy, tokens};
 use super::windows::Window;
 use crate::games::scene::{Control, Dialog};
 
@@ -11,6 +11,8 @@ const ACTIVE: u32 = 0x1B;
 /// The size of `gStringVar4`, the largest text buffer.
 const LONGEST_TEXT: u32 = 1000;
 const A_OR_B: u16 = 3;
+/// `gHeap`
+const HEAP: std::ops::Range<u32> = 0x0200_0000..0x0201_C000;
 
 // `TextPrinter.state`
 const PRINTS: u8 = 0;
@@ -102,6 +104,9 @@ impl<'a> Snapshot<'a> {
         // A printer that waits or has finished is past the code that stopped it, and still in that box.
         let stopped = !text_box.active || WAITS.contains(&state);
         let at = next - u32::from(stopped);
+        if HEAP.contains(&next) {
+            return self.typed_from_heap(text_box, next, stopped);
+        }
         let buffer = [self.at.field_text, self.at.battle_text]
             .into_iter()
             .filter(|&start| start <= at)
@@ -118,6 +123,29 @@ impl<'a> Snapshot<'a> {
         )?;
         dialog.printing = !stopped && (dialog.printing || state == SCROLLS);
         Some(dialog)
+    }
+
+    /// Nothing marks where a string on the heap begins, so what is printed is read from the pixels.
+    fn typed_from_heap(&self, text_box: &TextBox, next: u32, stopped: bool) -> Option<Dialog> {
+        let mut lines = self.fonts().lines(&text_box.window);
+        let last = self.m.u8(next - 1);
+        let to_come = if stopped {
+            Vec::new()
+        } else {
+            current_box(self.m.tail(next), 0).map_or(Vec::new(), |rest| rest.lines)
+        };
+        let printing = !to_come.is_empty();
+        let mut to_come = to_come.into_iter();
+        let breaks = |code| matches!(code, NEW_LINE | SCROLL);
+        if !breaks(last)
+            && !breaks(self.m.u8(next))
+            && let Some(line) = lines.last_mut()
+        {
+            let gap = if last == 0 || self.m.u8(next) == 0 { " " } else { "" };
+            line.extend(to_come.next().map(|rest| format!("{gap}{rest}")));
+        }
+        lines.extend(to_come);
+        (!lines.is_empty()).then_some(Dialog { lines, printing, scrolled: false })
     }
 }
 

@@ -14,6 +14,8 @@ use crate::memory::Memory;
 
 /// How far below the top of its line a glyph's ink may begin, as a full stop's does.
 const DEEPEST: usize = 12;
+/// Runs whose tops are closer than this are one line.
+const SAME_LINE: usize = 6;
 /// The narrowest gap between glyphs that is a space.
 const SPACE: usize = 3;
 
@@ -117,6 +119,16 @@ impl Ink {
         self.bands[y / 64].iter().any(|column| column >> (y % 64) & 1 != 0)
     }
 
+    fn erase(&mut self, run: &Line) {
+        for &(left, glyph) in &run.marks {
+            for (x, &column) in (left..).zip(&glyph.columns) {
+                let bits = u128::from(column) << (run.top % 64);
+                self.bands[run.top / 64][x] &= !(bits as u64);
+                self.bands[run.top / 64 + 1][x] &= !((bits >> 64) as u64);
+            }
+        }
+    }
+
     /// The columns of a line whose glyphs start at row `top`.
     fn line(&self, top: usize) -> Vec<u16> {
         let pairs = self.bands[top / 64].iter().zip(&self.bands[top / 64 + 1]);
@@ -169,30 +181,36 @@ impl Fonts {
         rows: Range<usize>,
     ) -> Vec<String> {
         let rows = rows.start..rows.end.min(window.height());
-        let ink = Ink::of(window, &columns, &rows);
-        let (mut lines, mut from) = (Vec::new(), rows.start);
+        let mut ink = Ink::of(window, &columns, &rows);
+        let (mut lines, mut from) = (Vec::<Line>::new(), rows.start);
         while let Some(first) = (from..rows.end).find(|&y| ink.has_row(y)) {
-            let tops = first.saturating_sub(DEEPEST).max(from.saturating_sub(2))..=first;
-            let found = self.best_line(&ink, tops);
-            from = found.as_ref().map_or(0, |line| line.bottom).max(first + 1);
-            lines.extend(found.map(|line| line.text));
+            from = first + 1;
+            let Some(run) = self.best_run(&ink, first.saturating_sub(DEEPEST)..=first) else {
+                continue;
+            };
+            // What is left on these rows may be in another font, or set a little lower.
+            ink.erase(&run);
+            from = first;
+            match lines.last_mut().filter(|line| line.top.abs_diff(run.top) < SAME_LINE) {
+                Some(line) => line.marks.extend(run.marks),
+                None => lines.push(run),
+            }
         }
-        lines
+        lines.into_iter().map(Line::text).collect()
     }
 
     /// Of these guesses at the row where a line starts, the one that a font explains best.
-    fn best_line(&self, ink: &Ink, tops: RangeInclusive<usize>) -> Option<Line> {
+    fn best_run(&self, ink: &Ink, tops: RangeInclusive<usize>) -> Option<Line<'_>> {
         let mut best: Option<Line> = None;
         for top in tops.rev() {
             let columns = ink.line(top);
             for font in &self.0 {
-                let line = font.read(&columns, top);
+                let (line, unexplained) = font.read(&columns, top);
                 // The tops of tall letters alone can pass for a few small glyphs.
-                if line.unexplained == 0 && line.text.len() > 3 {
+                if unexplained == 0 && line.marks.len() > 3 {
                     return Some(line);
                 }
-                if line.explained
-                    > line.unexplained.max(best.as_ref().map_or(0, |best| best.explained))
+                if line.pixels > (unexplained / 2).max(best.as_ref().map_or(0, |best| best.pixels))
                 {
                     best = Some(line);
                 }
@@ -202,42 +220,74 @@ impl Fonts {
     }
 }
 
-struct Line {
-    text: String,
-    bottom: usize,
-    /// The pixels that are part of a glyph, and those that are not.
-    explained: u32,
-    unexplained: u32,
+/// Glyphs that were found side by side.
+struct Line<'a> {
+    top: usize,
+    /// Each glyph, after the column where its ink starts.
+    marks: Vec<(usize, &'a Glyph)>,
+    pixels: u32,
+}
+
+impl Line<'_> {
+    fn text(mut self) -> String {
+        self.marks.sort_by_key(|&(x, _)| x);
+        let (mut text, mut pen) = (String::new(), 0);
+        for (x, glyph) in self.marks {
+            if !text.is_empty() && x >= pen + glyph.bearings.0 + SPACE {
+                text.push(' ');
+            }
+            text.push_str(glyph.text);
+            pen = x + glyph.columns.len() + glyph.bearings.1;
+        }
+        with_zeros(&text)
+    }
+}
+
+/// FireRed draws O and 0 alike. They are zeros next to a digit, or away from any letter.
+fn with_zeros(text: &str) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    let is_zero = |index: usize| {
+        let before = letters[..index].iter().rfind(|&&letter| letter != 'O');
+        let after = letters[index..].iter().find(|&&letter| letter != 'O');
+        let mut beside = before.into_iter().chain(after);
+        beside.clone().any(char::is_ascii_digit) || !beside.any(|letter| letter.is_alphabetic())
+    };
+    letters
+        .iter()
+        .enumerate()
+        .map(|(index, &letter)| if letter == 'O' && is_zero(index) { '0' } else { letter })
+        .collect()
 }
 
 impl Font {
-    fn read(&self, columns: &[u16], top: usize) -> Line {
+    /// The glyphs in a line's columns, and the number of pixels that are no glyph's.
+    fn read(&self, columns: &[u16], top: usize) -> (Line<'_>, u32) {
         let mask = (1 << self.rows) - 1;
-        let mut line =
-            Line { text: String::new(), bottom: top + self.rows, explained: 0, unexplained: 0 };
-        let (mut x, mut pen) = (0, 0);
+        let (mut line, mut unexplained, mut x) = (Line { top, marks: Vec::new(), pixels: 0 }, 0, 0);
         while let Some(column) = columns.get(x).map(|column| column & mask) {
             let fits = |glyph: &&Glyph| {
-                columns[x..]
-                    .iter()
-                    .take(glyph.columns.len())
-                    .map(|column| column & mask)
-                    .eq(glyph.columns.iter().copied())
+                let seen = columns[x..].iter().take(glyph.columns.len());
+                seen.map(|column| column & mask).eq(glyph.columns.iter().copied())
             };
             let candidates = if column == 0 { None } else { self.glyphs.get(&column) };
-            let Some(glyph) = candidates.and_then(|glyphs| glyphs.iter().find(fits)) else {
-                line.unexplained += column.count_ones();
+            if let Some(glyph) = candidates.and_then(|glyphs| glyphs.iter().find(fits)) {
+                line.marks.push((x, glyph));
+                line.pixels += glyph.columns.iter().map(|column| column.count_ones()).sum::<u32>();
+                x += glyph.columns.len();
+            } else {
+                unexplained += column.count_ones();
                 x += 1;
-                continue;
-            };
-            if !line.text.is_empty() && x >= pen + glyph.bearings.0 + SPACE {
-                line.text.push(' ');
             }
-            line.text.push_str(glyph.text);
-            line.explained += glyph.columns.iter().map(|column| column.count_ones()).sum::<u32>();
-            x += glyph.columns.len();
-            pen = x + glyph.bearings.1;
         }
-        line
+        (line, unexplained)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_o_among_digits_is_a_zero() {
+        assert_eq!(super::with_zeros("₽3O8O ×O1 TMO5 O/2O"), "₽3080 ×01 TM05 0/20");
+        assert_eq!(super::with_zeros("NO, OAK ZOOM"), "NO, OAK ZOOM");
     }
 }

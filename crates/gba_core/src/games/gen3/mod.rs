@@ -111,6 +111,11 @@ impl Game for Gen3 {
         self.look(m).scene()
     }
 
+    fn lagging(&self, m: &Memory) -> bool {
+        // The main loop clears this bit of `gMain.intrCheck` when it starts to wait for the next frame.
+        m.u16(self.addresses.main + 0x1C) & 1 != 0
+    }
+
     fn dialog(&self, m: &Memory) -> Option<Dialog> {
         self.look(m).dialog()
     }

@@ -95,7 +95,7 @@ const ROLES: &[(Role, &str)] = &[
     (
         Role::Screen(Screen::Film),
         "CB2_Intro MainCB2_Intro CB2_TitleScreenRun MainCB2@CB2_InitTitleScreen CB2_MainMenu
-         CB2_NewGameScene CB2_StarterChoose CB2_WallClock CB2_OptionMenu MainCB2_OptionMenu
+         CB2_NewGameScene CB2_StarterChoose CB2_WallClock CB2_InitOptionMenu MainCB2_OptionMenu
          MainCB2@Task_OptionMenuFadeIn CB2_EvolutionSceneUpdate CB2_TradeEvolutionSceneUpdate
          CB2_BeginEvolutionScene CB2_EggHatch CB2_EggHatch_1 CB2_InGameTrade CB2_ChangeMapMain
          MainCB2_SeaGallop CB2_CableCar CB2_RayquazaScene CB2_Credits",
@@ -114,7 +114,7 @@ const ROLES: &[(Role, &str)] = &[
          CB2_LoadNamingScreen CB2_ReturnFromNamingScreen CB2_InitPartyMenu CB2_OpenBagMenu CB2_Bag
          CB2_NewGameBirchSpeech_ReturnFromNamingScreen CB2_InitBuyMenu CB2_SetUpPSS
          CB2_InitSummaryScreen CB2_ChooseStarter CB2_GiveStarter CB2_StartWallClock
-         CB2_EvolutionSceneLoadGraphics CB2_InitOptionMenu",
+         CB2_EvolutionSceneLoadGraphics",
     ),
     (
         Role::Busy,

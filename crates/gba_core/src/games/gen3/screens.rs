@@ -19,7 +19,7 @@ const SETTINGS: [(&str, &[&str]); 6] = [
     ("Battle scene", &["on", "off"]),
     ("Battle style", &["shift", "set"]),
     ("Sound", &["mono", "stereo"]),
-    ("Button mode", &["normal", "LR", "L=A"]),
+    ("Button mode", &["standard", "LR", "L=A"]),
     ("Frame", &[]),
 ];
 /// Wider than either region's map.

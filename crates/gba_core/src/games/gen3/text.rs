@@ -4,8 +4,8 @@ use super::Snapshot;
 
 pub const END: u8 = 0xFF;
 pub const NEW_BOX: u8 = 0xFB;
-const SCROLL: u8 = 0xFA;
-const NEW_LINE: u8 = 0xFE;
+pub const SCROLL: u8 = 0xFA;
+pub const NEW_LINE: u8 = 0xFE;
 const PLACEHOLDER: u8 = 0xFD;
 const CONTROL: u8 = 0xFC;
 const EXTRA_SYMBOL: u8 = 0xF9;

@@ -1,0 +1,77 @@
+"""Writes to a real game's memory, to set up in a moment what would take hours of play."""
+
+import struct
+from functools import cache
+from itertools import permutations
+from pathlib import Path
+
+TABLES = Path(__file__).parent.parent / "crates/gba_core/src/games/gen3/tables"
+ATTACKS = 1
+
+
+@cache
+def addresses(cartridge):
+    lines = (TABLES / f"{cartridge}.txt").read_text().splitlines()
+    return {name: int(address, 16) for address, name in map(str.split, lines)}
+
+
+class Stage:
+    def __init__(self, game, cartridge):
+        self.game, self.emulator = game, game.emulator
+        self.at = addresses(cartridge)
+        self.hoenn = cartridge == "emerald"
+
+    def read(self, address, form="I"):
+        return struct.unpack(f"<{form}", self.emulator.read(address, struct.calcsize(form)))[0]
+
+    def write(self, address, form, *values):
+        self.emulator.write(address, struct.pack(f"<{form}", *values))
+
+    @property
+    def save(self):
+        return self.read(self.at["gSaveBlock1Ptr"])
+
+    def flag(self, flag, on=True):
+        address = self.save + (0x1270 if self.hoenn else 0xEE0) + flag // 8
+        self.write(address, "B", self.read(address, "B") & ~(1 << flag % 8) | on << flag % 8)
+
+    def var(self, var, value):
+        self.write(self.save + (0x139C if self.hoenn else 0x1000) + 2 * (var - 0x4000), "H", value)
+
+    def repel(self, steps):
+        self.var(0x4021 if self.hoenn else 0x4020, steps)
+
+    def warp(self, symbol, x, y):
+        """Loads the map with this symbol name, with the player at (x, y)."""
+        header = self.at[f"map:{symbol}"]
+        groups = [self.read(self.at["gMapGroups"] + 4 * n) for n in range(34 if self.hoenn else 43)]
+        slot = next(at for at in range(groups[0], self.at["gMapGroups"], 4) if self.read(at) == header)
+        group = max(n for n, first in enumerate(groups) if first <= slot)
+        self.write(self.save, "hhBBbxhh", x, y, group, (slot - groups[group]) // 4, -1, x, y)
+        self.write(self.at["gMain"] + 4, "I", self.at["CB2_LoadMap"] | 1)
+        self.game.wait(150)
+
+    def give(self, item, count=1, pocket=0):
+        slot = self.read(self.at["gBagPockets"] + 8 * pocket)
+        while self.read(slot, "H") not in (0, item):
+            slot += 4
+        key = self.read(self.read(self.at["gSaveBlock2Ptr"]) + (0xAC if self.hoenn else 0xF20), "H")
+        self.write(slot, "HH", item, count ^ key)
+
+    def member(self, slot):
+        return self.at["gPlayerParty"] + 100 * slot
+
+    def health(self, slot, hp):
+        self.write(self.member(slot) + 86, "H", hp)
+
+    def moves(self, slot, moves, pp=10):
+        """Replaces a member's moves, by their numbers."""
+        at = self.member(slot)
+        key = self.read(at) ^ self.read(at + 4)
+        words = [self.read(at + 32 + 4 * n) ^ key for n in range(12)]
+        place = list(permutations(range(4)))[self.read(at) % 24].index(ATTACKS)
+        moves = [*moves, 0, 0, 0][:4]
+        block = struct.pack("<4H4B", *moves, *(pp if move else 0 for move in moves))
+        words[3 * place : 3 * place + 3] = struct.unpack("<3I", block)
+        self.write(at + 28, "H", sum(word + (word >> 16) for word in words) & 0xFFFF)
+        self.write(at + 32, "12I", *(word ^ key for word in words))
