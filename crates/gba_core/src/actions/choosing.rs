@@ -5,6 +5,7 @@ use super::pad::Step;
 use super::report::{Refusal, RefusalCode, Selection, Stop};
 use crate::buttons::Buttons;
 use crate::games::menu::{Entry, Layout, Menu};
+use crate::games::scene::Dialog;
 
 /// How long a menu may take no input while it redraws or scrolls.
 const REDRAW_FRAMES: u32 = 40;
@@ -19,13 +20,13 @@ pub fn select_menu_entry(d: &mut Driver, name: &str) -> Result<Ending, Refusal> 
         RefusalCode::MenuEntryNotFound
             .because(format!("this menu has no {name:?}; it has {}", ids(&menu)))
     })?;
-    let prompt = d.dialog();
+
     let outcome = choose(d, &menu, entry);
     d.facts.selection = Some(selection(&menu, entry, outcome.is_ok()));
-    if outcome.is_ok() {
+    if let Ok(prompt) = &outcome {
         d.settle(prompt.as_ref());
     }
-    let stop = d.close(outcome.map(|()| Stop::Selected));
+    let stop = d.close(outcome.map(|_| Stop::Selected));
     Ok(Ending { stop, completed: stop == Stop::Selected })
 }
 
@@ -42,16 +43,18 @@ pub fn selection(menu: &Menu, entry: &Entry, confirmed: bool) -> Selection {
     }
 }
 
-/// Moves the cursor to `entry` and presses its button. `Ok` means that the game took the press.
-pub fn choose(d: &mut Driver, menu: &Menu, entry: &Entry) -> Step {
+/// Moves the cursor to `entry` and presses its button. `Ok` means that the game took the press,
+/// and holds the box that was up at that moment.
+pub fn choose(d: &mut Driver, menu: &Menu, entry: &Entry) -> Step<Option<Dialog>> {
     // The menu may have opened on the very frame on which this action began.
     d.wait(STEADY_FRAMES, |d| d.steady >= STEADY_FRAMES)?;
     let mut visited = Vec::new();
     loop {
         let now = current(d, menu)?;
         let Some(target) = entry.cell.filter(|&cell| cell != now.cell) else {
+            let prompt = d.dialog();
             let taken = d.press(entry.button, |d| d.menu().as_ref() != Some(&now))?;
-            return if taken { Ok(()) } else { Err(Stop::InputNotRegistered) };
+            return if taken { Ok(prompt) } else { Err(Stop::InputNotRegistered) };
         };
         let moved = |d: &Driver| d.menu().is_none_or(|menu| menu.cell != now.cell);
         if visited.contains(&now.cell) || !d.press(toward(now.layout, now.cell, target), moved)? {

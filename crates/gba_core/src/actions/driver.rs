@@ -70,6 +70,14 @@ impl<'a> Driver<'a> {
         self.game.battle(&self.pad.memory())
     }
 
+    /// Notes how the battle ended, if it has. Says whether a battle is still going on or closing.
+    pub fn watch_battle(&mut self) -> bool {
+        let phase = self.battle().map(|battle| battle.phase);
+        self.facts.battle_result =
+            phase.filter(|phase| phase.is_over()).or(self.facts.battle_result);
+        phase.is_some() || self.scene.mode.is_battle()
+    }
+
     /// Refuses with `code`, saying what is on screen instead of what is `needed`.
     pub fn refuse(&self, code: RefusalCode, needed: &str) -> Refusal {
         let instead = match (self.scene.mode, self.scene.control) {
@@ -143,6 +151,7 @@ impl<'a> Driver<'a> {
     pub fn settle(&mut self, stale: Option<&Dialog>) {
         let (mut shown, mut shown_for) = (None::<Dialog>, 0);
         for _ in 0..PATIENCE_FRAMES {
+            self.watch_battle();
             let text = self.dialog().filter(|text| !text.printing && Some(text) != stale);
             let same =
                 shown.as_ref().map(|text| &text.lines) == text.as_ref().map(|text| &text.lines);

@@ -177,7 +177,7 @@ impl Errand {
             self.selection = Some(selection(&menu, &entry, outcome.is_ok()));
             d.saw_battle = false;
         }
-        outcome
+        outcome.map(drop)
     }
 
     fn judge(&self, d: &Driver, stop: Stop) -> Ending {

@@ -97,16 +97,18 @@ pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<Errand, R
     let item = items.iter().find(|item| slug(&item.name) == slug(name));
     let item = item
         .ok_or_else(|| RefusalCode::ItemNotInBag.because(format!("the bag holds no {name:?}")))?;
-    picks.push(Pick::new(MenuId::Bag, What::Item(item.name.clone())).subject());
-    picks.push(Pick::new(
-        MenuId::ItemActionMenu,
-        What::Entry(vec!["use".into(), "open".into(), "walk".into()]),
-    ));
+    let verbs = ["use", "open", "walk"].map(String::from);
+    let using = Pick::new(MenuId::ItemActionMenu, What::Entry(verbs.into()));
+    let listed = d.menu().is_some_and(|menu| menu.entry(&item.name).is_some());
+    if let Some(container) = d.game.container(&d.pad.memory(), item.pocket).filter(|_| !listed) {
+        picks.extend([Pick::new(MenuId::Bag, What::Item(container)), using.clone()]);
+    }
+    picks.extend([Pick::new(MenuId::Bag, What::Item(item.name.clone())).subject(), using]);
     if let Some(slot) = slot {
         picks.push(party_slot(member(d, slot)?.slot).optional());
     }
     let kept = matches!(item.pocket, "key-items" | "tm-hm");
-    picks.extend([Pick::back(MenuId::Bag), Pick::back(MenuId::StartMenu)]);
+    picks.extend([MenuId::Bag, MenuId::Bag, MenuId::StartMenu].map(Pick::back));
     let spent = Proof::Spent { item: item.name.clone(), count: held(d, &item.name) };
     Ok(Errand::new(picks, if kept { Proof::Read } else { spent }))
 }

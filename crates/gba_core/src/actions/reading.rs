@@ -53,7 +53,8 @@ impl Reader {
             }
             let standing = self.idle >= IDLE_FRAMES && self.shown.is_some();
             let press = match d.scene.control {
-                Control::Waiting => self.presses == 0 || standing,
+                // The picture, and so a page read from it, trails the game by a frame or two.
+                Control::Waiting => (self.presses == 0 && d.steady >= GLANCE_FRAMES) || standing,
                 Control::Unsure => standing,
                 Control::Slow => !std::mem::replace(&mut self.hurried, true),
                 Control::Free | Control::Choice | Control::Busy => false,
@@ -104,16 +105,8 @@ impl Reader {
 
     /// Notes a new box, and how a battle ended.
     fn glance(&mut self, d: &mut Driver) {
-        if self.in_battle {
-            match d.battle() {
-                Some(battle) if battle.phase.is_over() => {
-                    d.facts.battle_result = Some(battle.phase);
-                }
-                None if !d.scene.mode.is_battle() && d.facts.battle_result.is_some() => {
-                    (self.in_battle, self.after_battle) = (false, true);
-                }
-                _ => {}
-            }
+        if self.in_battle && !d.watch_battle() && d.facts.battle_result.is_some() {
+            (self.in_battle, self.after_battle) = (false, true);
         }
         let before = std::mem::replace(&mut self.shown, d.dialog());
         let Some(now) = &self.shown else { return };

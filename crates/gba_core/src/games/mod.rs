@@ -46,6 +46,10 @@ pub trait Game: Send + Sync {
 
     fn party(&self, m: &Memory) -> Option<Party>;
     fn bag(&self, m: &Memory) -> Option<Bag>;
+    /// The item that has to be opened to reach this pocket, if the bag does not show it itself.
+    fn container(&self, _m: &Memory, _pocket: &str) -> Option<String> {
+        None
+    }
     /// The battle, from when both sides are known until the field returns, also while its bag
     /// or party menu is open.
     fn battle(&self, m: &Memory) -> Option<Battle>;

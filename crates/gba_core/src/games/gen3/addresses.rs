@@ -98,6 +98,7 @@ addresses! {
     storage_screen: "gStorage" | "sStorage",
     storage_area: "sCursorArea",
     storage_cursor: "sCursorPosition",
+    box_chooser: "sChooseBoxMenu",
     fly_map: "sFlyMap",
     fly_cursor: "sMapCursor" | "",
 }

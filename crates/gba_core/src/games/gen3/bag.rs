@@ -5,6 +5,8 @@ use crate::games::team::{Bag, Item};
 
 const ITEM_SIZE: u32 = 44;
 const KANTO_POCKETS: [&str; 5] = ["items", "key-items", "poke-balls", "tm-hm", "berries"];
+/// `ITEM_TM_CASE` and `ITEM_BERRY_POUCH`.
+const KANTO_CONTAINERS: [(&str, u16); 2] = [("tm-hm", 364), ("berries", 365)];
 const HOENN_POCKETS: [&str; 5] = ["items", "poke-balls", "tm-hm", "berries", "key-items"];
 
 impl Snapshot<'_> {
@@ -41,6 +43,12 @@ impl Snapshot<'_> {
             }
         };
         held.map(item).collect()
+    }
+
+    pub fn container(&self, pocket: &str) -> Option<String> {
+        let (_, item) =
+            self.pick(&KANTO_CONTAINERS[..], &[]).iter().find(|&&(name, _)| name == pocket)?;
+        Some(self.item_name(*item))
     }
 
     pub fn bag(&self) -> Option<Bag> {

@@ -206,6 +206,15 @@ impl Fonts {
             let columns = ink.line(top);
             for font in &self.0 {
                 let (line, unexplained) = font.read(&columns, top);
+                // Icons and borders are full of shapes that pass for dots and dashes.
+                let spells =
+                    |&(_, glyph): &(usize, &Glyph)| glyph.text.starts_with(char::is_alphanumeric);
+                if !line.marks.iter().any(spells)
+                    && (unexplained > 0
+                        || line.marks.iter().all(|(_, glyph)| "·'".contains(glyph.text)))
+                {
+                    continue;
+                }
                 // The tops of tall letters alone can pass for a few small glyphs.
                 if unexplained == 0 && line.marks.len() > 3 {
                     return Some(line);

@@ -124,7 +124,7 @@ impl<'a> Snapshot<'a> {
                 Entry::at(cell as usize, tidy(&self.name(self.m.u32(items + 8 * cell), 64)))
             })
             .collect();
-        let mut text = self.text_beside(Some(window.id));
+
         let id = match task.role {
             Role::ShopInput => {
                 for (cell, entry) in (0..).zip(&mut entries) {
@@ -135,31 +135,36 @@ impl<'a> Snapshot<'a> {
                 MenuId::ShopList
             }
             Role::BagInput => {
-                self.describe_pocket(&mut entries, &mut text);
+                let pocket = self.m.u8(self.at.bag_menu + self.pick(6, 5));
+                self.describe_pocket(pocket, &mut entries);
+                // FireRed's three pockets have ends, and Emerald's five go round.
+                if self.pick(pocket < 2, true) {
+                    entries.push(Entry::shortcut(Buttons::RIGHT, "Next pocket"));
+                }
+                if self.pick(pocket > 0, true) {
+                    entries.push(Entry::shortcut(Buttons::LEFT, "Previous pocket"));
+                }
+                MenuId::Bag
+            }
+            Role::PouchInput(pocket) => {
+                self.describe_pocket(pocket, &mut entries);
                 MenuId::Bag
             }
             _ => MenuId::Choice,
         };
-        Some(Menu::new(id, cursor, entries).with_text(text))
+        Some(Menu::new(id, cursor, entries).with_text(self.text_beside(Some(window.id))))
     }
 
-    /// Names the entries as the bag view does, and adds the ways to the other pockets.
-    fn describe_pocket(&self, entries: &mut Vec<Entry>, text: &mut Vec<String>) {
-        let pocket = self.m.u8(self.at.bag_menu + self.pick(6, 5));
+    /// Names the entries as the bag view does. A TM is listed by its move, which becomes a detail.
+    fn describe_pocket(&self, pocket: u8, entries: &mut [Entry]) {
         for (entry, item) in entries.iter_mut().zip(self.pocket(pocket.into())) {
+            let taught = entry.label.split_once(' ').filter(|_| item.pocket == "tm-hm");
+            let detail = taught.map_or(String::new(), |(_, name)| format!("{name}, "));
             *entry = Entry { cell: entry.cell, ..Entry::at(0, item.name) }
-                .with_detail(format!("×{}", item.count));
+                .with_detail(format!("{detail}×{}", item.count));
         }
         if let Some(last) = entries.last_mut() {
             "cancel".clone_into(&mut last.id);
-        }
-        text.dedup();
-        // FireRed's three pockets have ends, and Emerald's five go round.
-        if self.pick(pocket < 2, true) {
-            entries.push(Entry::shortcut(Buttons::RIGHT, "Next pocket"));
-        }
-        if self.pick(pocket > 0, true) {
-            entries.push(Entry::shortcut(Buttons::LEFT, "Previous pocket"));
         }
     }
 }

@@ -156,6 +156,10 @@ impl Game for Gen3 {
         self.look(m).bag()
     }
 
+    fn container(&self, m: &Memory, pocket: &str) -> Option<String> {
+        self.look(m).container(pocket)
+    }
+
     fn battle(&self, m: &Memory) -> Option<Battle> {
         self.look(m).battle()
     }

@@ -13,8 +13,9 @@ pub enum Screen {
     BattleLoading,
     Party,
     Summary,
+    /// The bag, and FireRed's TM Case and Berry Pouch.
     Bag,
-    /// FireRed's TM Case and Berry Pouch, and other screens made of standard lists and boxes.
+    /// Other screens made of standard lists and boxes.
     Lists,
     Storage,
     Naming,
@@ -57,6 +58,8 @@ pub enum Role {
     /// Reads input for a `ListMenu`.
     ListInput,
     BagInput,
+    /// Reads input for a list of this pocket, which the bag itself does not show.
+    PouchInput(u8),
     ShopInput,
     /// The amount is in this element of the task's data.
     Quantity(u8),
@@ -65,6 +68,7 @@ pub enum Role {
     ForgetMove,
     Options,
     StorageInput,
+    BoxChooser,
     FlyMap,
     Clock,
     StarterBag,
@@ -85,10 +89,10 @@ const ROLES: &[(Role, &str)] = &[
     ),
     (Role::Screen(Screen::Party), "CB2_UpdatePartyMenu"),
     (Role::Screen(Screen::Summary), "CB2_RunPokemonSummaryScreen MainCB2_SummaryScreen MainCB2@CB2_InitSummaryScreen"),
-    (Role::Screen(Screen::Bag), "CB2_BagMenuRun"),
+    (Role::Screen(Screen::Bag), "CB2_BagMenuRun CB2_BerryPouchIdle CB2_Idle@CB2_SetUpTMCaseUI_Blocking"),
     (
         Role::Screen(Screen::Lists),
-        "CB2_BuyMenu CB2_BerryPouchIdle CB2_Idle@CB2_SetUpTMCaseUI_Blocking ItemPc_MainCB CB2_PSA",
+        "CB2_BuyMenu ItemPc_MainCB CB2_PSA",
     ),
     (Role::Screen(Screen::Storage), "CB2_PokeStorage"),
     (Role::Screen(Screen::Naming), "CB2_NamingScreen"),
@@ -120,7 +124,8 @@ const ROLES: &[(Role, &str)] = &[
         Role::Busy,
         "Task_NewGameBirchSpeech_SlideOutOldGenderSprite Task_NewGameBirchSpeech_SlideInNewGenderSprite
          Task_OakSpeech_DoNamingScreen Task_GoToBuyOrSellMenu
-         Task_Bag_OldManTutorial Task_WallyTutorialBagMenu Task_SwitchBagPocket Task_AnimateSwitchPockets",
+         Task_Bag_OldManTutorial Task_WallyTutorialBagMenu Task_SwitchBagPocket Task_AnimateSwitchPockets
+         Task_PokeSum_FlipPages Task_FlipPages_FromInfo Task_PokeSum_SwitchDisplayedPokemon",
     ),
     (
         Role::Waits,
@@ -160,12 +165,14 @@ const ROLES: &[(Role, &str)] = &[
     (Role::List, "ListMenuDummyTask"),
     (
         Role::ListInput,
-        "Task_ItemPcMain Task_BerryPouchMain Task_HandleListInput Task_ListMenuHandleInput
+        "Task_ItemPcMain Task_ListMenuHandleInput
          Task_MailboxPcHandleInput Task_HandleDaycareLevelMenuInput ItemStorage_ProcessInput
          Mailbox_ProcessInput ScrollableMultichoice_ProcessInput",
     ),
     (Role::BagInput, "Task_BagMenu_HandleInput"),
-    (Role::ShopInput, "Task_BuyMenu"),
+    (Role::PouchInput(3), "Task_HandleListInput"),
+(Role::PouchInput(4), "Task_BerryPouchMain"),
+(Role::ShopInput, "Task_BuyMenu"),
     (Role::Quantity(1), "Task_BuyHowManyDialogueHandleInput"),
     (Role::Quantity(2), "ItemStorage_HandleQuantityRolling"),
     (
@@ -180,7 +187,8 @@ const ROLES: &[(Role, &str)] = &[
     (Role::ForgetMove, "Task_InputHandler_SelectOrForgetMove Task_HandleReplaceMoveInput"),
     (Role::Options, "Task_OptionMenu Task_OptionMenuProcessInput"),
     (Role::StorageInput, "Task_PokeStorageMain"),
-    (Role::FlyMap, "Task_FlyMap CB_HandleFlyMapInput"),
+    (Role::BoxChooser, "Task_DepositMenu Task_JumpBox"),
+(Role::FlyMap, "Task_FlyMap CB_HandleFlyMapInput"),
     (Role::Clock, "Task_SetClock_HandleInput"),
     (Role::StarterBag, "Task_HandleStarterChooseInput"),
     (Role::Closable, "Task_ViewClock_HandleInput Task_HandleInputCantForgetHMsMoves"),

@@ -31,11 +31,14 @@ impl Snapshot<'_> {
         let hoenn = self.family == Family::Hoenn;
         match task.role {
             Role::KantoTitle => self.m.u16(task.data) <= TITLE_SCENE,
-            Role::ListInput | Role::BagInput | Role::ShopInput => self.list().is_some(),
+            Role::ListInput | Role::BagInput | Role::PouchInput(_) | Role::ShopInput => {
+                self.list().is_some()
+            }
             Role::Options => hoenn || self.state_of(self.at.options, 0x10) == Some(2),
             Role::ForgetMove => hoenn || self.state_of(self.at.summary, 0x3288) == Some(2),
             Role::SummaryInput => hoenn || self.state_of(self.at.summary, 0x3270) == Some(2),
             Role::StorageInput => self.state_of(self.at.storage_screen, 0) == Some(0),
+            Role::BoxChooser => self.state_of(self.at.storage_screen, 0) == Some(1),
             Role::FlyMap => self.screen.is_none() && self.fly_cursor().is_some(),
             Role::Intro
             | Role::Title
@@ -61,7 +64,9 @@ impl Snapshot<'_> {
                 shortcuts(MenuId::Title, &[(Buttons::START, "Start")])
             }
             Role::MainMenu => self.main_menu(data(1).into()),
-            Role::ListInput | Role::BagInput | Role::ShopInput => self.list_menu(task)?,
+            Role::ListInput | Role::BagInput | Role::PouchInput(_) | Role::ShopInput => {
+                self.list_menu(task)?
+            }
             Role::Quantity(index) => Menu::quantity(data(index.into()))
                 .with_text(self.text_beside(self.list().map(|list| list.1.id))),
             Role::PartyInput => self.party_menu()?,
@@ -76,6 +81,7 @@ impl Snapshot<'_> {
             Role::ForgetMove => self.forget_menu()?,
             Role::Options => self.options_menu(task)?,
             Role::StorageInput => self.storage_menu()?,
+            Role::BoxChooser => self.box_chooser()?,
             Role::FlyMap => self.fly_menu()?,
             Role::Clock => {
                 let mut menu = page(
@@ -142,7 +148,7 @@ impl Snapshot<'_> {
     /// The four moves known and the new one, of which one is given up.
     fn forget_menu(&self) -> Option<Menu> {
         let screen = self.m.pointer(self.at.summary)?;
-        let (known, new) = (screen + self.pick(0x325A, 0x84), screen + self.pick(0x3262, 0x40C4));
+        let (known, new) = (screen + self.pick(0x3258, 0x84), screen + self.pick(0x3260, 0x40C4));
         let cursor = self.m.u8(self.pick(self.at.summary_cursor, screen + 0x40C6));
         let moves =
             (0..4).map(|slot| self.m.u16(known + 2 * slot)).enumerate().filter(|&(_, id)| id != 0);

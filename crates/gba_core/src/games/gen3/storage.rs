@@ -56,7 +56,23 @@ impl Snapshot<'_> {
                 Menu::new(MenuId::Storage, cursor, entries).with_layout(Layout::Grid(2))
             }
         };
-        Some(menu.with_text(vec![self.name(storage + BOX_NAMES + 9 * open_box, 9)]))
+        Some(menu.with_text(vec![self.box_name(open_box)?]))
+    }
+
+    /// The dial that picks a box to put a Pokémon in, or to jump to.
+    pub fn box_chooser(&self) -> Option<Menu> {
+        let keys = [
+            (Buttons::A, "Confirm"),
+            (Buttons::RIGHT, "Next box"),
+            (Buttons::LEFT, "Previous box"),
+            (Buttons::B, "Cancel"),
+        ];
+        let chosen = self.state_of(self.at.box_chooser, 0x244)?;
+        Some(shortcuts(MenuId::Storage, &keys).with_text(vec![self.box_name(chosen.into())?]))
+    }
+
+    fn box_name(&self, index: u32) -> Option<String> {
+        Some(self.name(self.m.pointer(self.at.storage)? + BOX_NAMES + 9 * index, 9))
     }
 
     fn stored_entry(&self, cell: usize, address: u32, area: &str) -> Option<Entry> {
