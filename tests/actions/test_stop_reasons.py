@@ -69,6 +69,7 @@ CASES = {
     "menu_closed": ("shy menu", ["select", "cider"], CUT, 1, (11, 3), []),
     "cursor_stalled": ("sticky menu", ["select", "cider"], CUT, 3, (9, 3), []),
     "entry_missing": ("counter", ["buy", "ROPE"], CUT, 1, (4, 4), []),
+    "too_expensive": ("counter", ["buy", "PLUM TART", 9], CUT, 1, (4, 4), []),
     "arrived": ("bedroom", ["walk_to", 1, 4], DONE, 2, (1, 4), []),
     "warped": ("town", ["walk_to", 16, 6], DONE, 3, (4, 6), []),
     "battle": ("trail", ["walk_to", 10, 15], CUT, 2, None, []),

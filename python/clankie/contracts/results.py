@@ -43,6 +43,7 @@ class StopReason(Word):
     STATE_CHANGED = "state_changed"
     NO_RESPONSE = "no_response"
     DECLINED = "declined"
+    TOO_EXPENSIVE = "too_expensive"
 
 
 class RefusalCode(Word):

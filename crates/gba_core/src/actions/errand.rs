@@ -23,6 +23,8 @@ pub enum What {
     Default,
     /// An item, in whichever pocket.
     Item(String),
+    /// A ware, if the player can pay for this many.
+    Ware(String, u16),
     Amount(u16),
     Back,
 }
@@ -70,10 +72,10 @@ pub enum Proof {
     /// The battle screen came back.
     Switched,
     Fled,
-    /// The bag holds fewer than `count` of the item.
-    Spent {
+    /// The bag holds fewer than `count` of the item or, for a reusable one, nothing more is asked.
+    Used {
         item: String,
-        count: u16,
+        count: Option<u16>,
     },
     /// The bag holds more than `count` of the item.
     Gained {
@@ -166,6 +168,12 @@ impl Errand {
                 }
                 menu.entry(name).cloned()
             }
+            What::Ware(name, quantity) => match menu.entry(name) {
+                Some(ware) if shortfall(d, ware, *quantity).is_some() => {
+                    return Err(Stop::TooExpensive);
+                }
+                ware => ware.cloned(),
+            },
             What::Amount(amount) => {
                 menu = dial(d, *amount)?;
                 menu.entry("confirm").cloned()
@@ -182,17 +190,17 @@ impl Errand {
 
     fn judge(&self, d: &Driver, stop: Stop) -> Ending {
         let menu = d.menu().map(|menu| menu.menu_id);
+        let asks_more = matches!(self.proof, Proof::Used { .. })
+            && matches!(menu, Some(MenuId::PartyMenu | MenuId::MoveList | MenuId::YesNo));
         let proven = match &self.proof {
             Proof::Read => true,
             Proof::Moved => menu != Some(MenuId::BattleMoveMenu),
             Proof::Switched => self.fought,
             Proof::Fled => d.facts.battle_result == Some(Phase::Fled),
-            Proof::Spent { item, count } => held(d, item) < *count,
+            Proof::Used { item, count } => count.map_or(!asks_more, |count| held(d, item) < count),
             Proof::Gained { item, count } => held(d, item) > *count,
         };
         let finished = self.picks.iter().all(|pick| pick.optional);
-        let asks_more = matches!(self.proof, Proof::Spent { .. })
-            && matches!(menu, Some(MenuId::PartyMenu | MenuId::MoveList | MenuId::YesNo));
         match (finished && proven, d.facts.transcript.is_empty()) {
             (true, _) => Ending { stop, completed: true },
             _ if asks_more || stop != Stop::ChoiceOpen && d.facts.battle_result.is_some() => {
@@ -209,6 +217,14 @@ pub fn held(d: &Driver, item: &str) -> u16 {
     let (items, wanted) = (d.game.bag(&d.pad.memory()).map(|bag| bag.items), slug(item));
     let stacks = items.into_iter().flatten().filter(|stack| slug(&stack.name) == wanted);
     stacks.fold(0, |sum, stack| sum.saturating_add(stack.count))
+}
+
+/// What a number of a ware costs and what the player has, if that is too little.
+pub fn shortfall(d: &Driver, ware: &Entry, quantity: u16) -> Option<(u32, u32)> {
+    let price = ware.detail.as_ref()?.replace(|letter: char| !letter.is_ascii_digit(), "");
+    let cost = price.parse::<u32>().ok()?.saturating_mul(quantity.into());
+    let money = d.game.trainer(&d.pad.memory())?.money;
+    (money < cost).then_some((cost, money))
 }
 
 /// Sets a quantity, and gives the menu as it then is.

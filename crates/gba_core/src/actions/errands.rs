@@ -2,7 +2,7 @@
 
 use super::choosing::ids;
 use super::driver::Driver;
-use super::errand::{Errand, Pick, Proof, What, held};
+use super::errand::{Errand, Pick, Proof, What, held, shortfall};
 use super::report::{Refusal, RefusalCode};
 use crate::games::menu::{MenuId, slug};
 use crate::games::scene::Control;
@@ -104,13 +104,16 @@ pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<Errand, R
         picks.extend([Pick::new(MenuId::Bag, What::Item(container)), using.clone()]);
     }
     picks.extend([Pick::new(MenuId::Bag, What::Item(item.name.clone())).subject(), using]);
+    if item.pocket == "tm-hm" {
+        picks.push(Pick::entry(MenuId::YesNo, "yes").optional());
+    }
     if let Some(slot) = slot {
         picks.push(party_slot(member(d, slot)?.slot).optional());
     }
-    let kept = matches!(item.pocket, "key-items" | "tm-hm");
+
     picks.extend([MenuId::Bag, MenuId::Bag, MenuId::StartMenu].map(Pick::back));
-    let spent = Proof::Spent { item: item.name.clone(), count: held(d, &item.name) };
-    Ok(Errand::new(picks, if kept { Proof::Read } else { spent }))
+    let count = (!item.reusable).then(|| held(d, &item.name));
+    Ok(Errand::new(picks, Proof::Used { item: item.name.clone(), count }))
 }
 
 pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<Errand, Refusal> {
@@ -121,13 +124,7 @@ pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<Errand, Refusal> {
             RefusalCode::ItemNotSold
                 .because(format!("this shop has no {name:?}; it lists {}", ids(&menu)))
         })?;
-        let digits =
-            ware.detail.iter().flat_map(|price| price.chars()).filter(char::is_ascii_digit);
-        let cost =
-            digits.collect::<String>().parse::<u32>().unwrap_or(0).saturating_mul(quantity.into());
-        if let Some(money) =
-            d.game.trainer(&d.pad.memory()).map(|t| t.money).filter(|&money| money < cost)
-        {
+        if let Some((cost, money)) = shortfall(d, ware, quantity) {
             let reason =
                 format!("{quantity} × {} costs {cost}, and the player has {money}", ware.label);
             return Err(RefusalCode::NotEnoughMoney.because(reason));
@@ -135,7 +132,7 @@ pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<Errand, Refusal> {
     }
     let picks = [
         Pick::entry(MenuId::ShopMenu, "buy").optional(),
-        Pick::entry(MenuId::ShopList, name).subject(),
+        Pick::new(MenuId::ShopList, What::Ware(name.to_owned(), quantity)).subject(),
         Pick::new(MenuId::Quantity, What::Amount(quantity)),
         Pick::entry(MenuId::YesNo, "yes"),
     ];

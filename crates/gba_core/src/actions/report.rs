@@ -68,6 +68,8 @@ pub enum Stop {
     NoResponse,
     /// The game turned the request down; the transcript has its words.
     Declined,
+    /// The wares cost more than the player has.
+    TooExpensive,
 }
 
 impl Stop {

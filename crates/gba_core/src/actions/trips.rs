@@ -150,6 +150,8 @@ fn address(d: &mut Driver, walker: &mut Walker, mut route: Vec<Stride>) -> Step 
         let faces =
             |d: &Driver| bearing(d).is_some_and(|way| d.player().is_some_and(|p| p.facing == way));
         if let Some(way) = bearing(d).filter(|_| !answered(d) && !faces(d)) {
+            // A push that follows a step too closely is another step.
+            d.tick(Buttons::NONE)?;
             d.tick(way.button())?;
             d.wait(4 * STEADY_FRAMES, |d| d.player().is_none_or(|p| p.facing == way && !p.moving))?;
             d.tick(Buttons::NONE)?;

@@ -79,7 +79,7 @@ pub struct Dialog {
     /// Letters are still appearing.
     #[serde(skip)]
     pub printing: bool,
-    /// The first line has scrolled up from the box before.
+    /// The first line may have scrolled up from the box before.
     #[serde(skip)]
     pub scrolled: bool,
 }

@@ -57,6 +57,9 @@ pub struct Item {
     pub item_id: u16,
     pub name: String,
     pub count: u16,
+    /// Using it does not use it up.
+    #[serde(skip)]
+    pub reusable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -127,6 +127,8 @@ def _stop(reason: StopReason, report: Report) -> str | None:
             return "A opened nothing"
         case StopReason.DECLINED:
             return "the game declined"
+        case StopReason.TOO_EXPENSIVE:
+            return "that costs more than you have"
         case StopReason.CONFIRMED | StopReason.SELECTED | StopReason.ARRIVED | StopReason.WARPED:
             return None
         case _:

@@ -53,6 +53,8 @@ addresses! {
     controls_locked: "sLockFieldControls",
     quest_log: "gQuestLogState" | "",
     help_open: "sInHelpSystem" | "",
+    help_screen: "sVideoState" | "",
+    help_menu: "gHelpSystemListMenu" | "",
 
     avatar: "gPlayerAvatar",
     objects: "gObjectEvents",

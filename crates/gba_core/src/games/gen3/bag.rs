@@ -4,23 +4,28 @@ use super::Snapshot;
 use crate::games::team::{Bag, Item};
 
 const ITEM_SIZE: u32 = 44;
+const FLUTES: std::ops::RangeInclusive<u16> = 39..=43;
 const KANTO_POCKETS: [&str; 5] = ["items", "key-items", "poke-balls", "tm-hm", "berries"];
 /// `ITEM_TM_CASE` and `ITEM_BERRY_POUCH`.
 const KANTO_CONTAINERS: [(&str, u16); 2] = [("tm-hm", 364), ("berries", 365)];
 const HOENN_POCKETS: [&str; 5] = ["items", "poke-balls", "tm-hm", "berries", "key-items"];
 
 impl Snapshot<'_> {
+    fn item(&self, item: u16) -> u32 {
+        self.at.items + ITEM_SIZE * u32::from(item)
+    }
+
     pub fn item_name(&self, item: u16) -> String {
-        self.name(self.at.items + ITEM_SIZE * u32::from(item), 14)
+        self.name(self.item(item), 14)
     }
 
     pub fn price(&self, item: u16) -> u16 {
-        self.m.u16(self.at.items + ITEM_SIZE * u32::from(item) + 16)
+        self.m.u16(self.item(item) + 16)
     }
 
     /// Whether the table of items is where the addresses say: each entry holds its own number.
     pub fn items_line_up(&self) -> bool {
-        (1..=8).all(|item| u32::from(self.m.u16(self.at.items + ITEM_SIZE * item + 14)) == item)
+        (1..=8).all(|item| self.m.u16(self.item(item) + 14) == item)
     }
 
     pub fn pocket(&self, index: usize) -> Vec<Item> {
@@ -35,11 +40,13 @@ impl Snapshot<'_> {
             .filter(|&slot| self.m.u16(slot) != 0);
         let item = |slot| {
             let item_id = self.m.u16(slot);
+            let important = self.m.u8(self.item(item_id) + 24) != 0;
             Item {
                 pocket,
                 item_id,
                 name: self.item_name(item_id),
                 count: self.m.u16(slot + 2) ^ key,
+                reusable: important || FLUTES.contains(&item_id),
             }
         };
         held.map(item).collect()

@@ -210,7 +210,10 @@ impl<'a> Snapshot<'a> {
         let window = self
             .window(self.pick(14, 12))
             .filter(|_| matches!(self.screen, Some(Screen::Battle | Screen::Film)))?;
-        (window.top == 9 && window.rows == 4).then_some(window)
+        // Once answered, it is rubbed out of the layer's buffer, and leaves the screen only later.
+        let buffer = self.m.pointer(self.at.backgrounds + 4)?;
+        let drawn = self.m.u16(buffer + 2 * (32 * window.top + window.left + 1)) & 0x3FF != 0;
+        (window.top == 9 && window.rows == 4 && drawn).then_some(window)
     }
 
     pub fn battle_yes_no_menu(&self, window: &Window) -> Menu {

@@ -1,18 +1,16 @@
 //! The text box: which window it is, what it says, and whether its printer waits.
 
 use super::Snapshot;
-use super::roles::Screen;
+use super::roles::{Role, Screen};
 use super::text::{END, NEW_BOX, NEW_LINE, SCROLL, Token, UNREADABLE, tidy, tokens};
 use super::windows::Window;
 use crate::games::scene::{Control, Dialog};
 
 const PRINTER_SIZE: u32 = 0x24;
 const ACTIVE: u32 = 0x1B;
-/// The size of `gStringVar4`, the largest text buffer.
-const LONGEST_TEXT: u32 = 1000;
+const FIELD_TEXT_SIZE: u32 = 1000;
+const BATTLE_TEXT_SIZE: u32 = 300;
 const A_OR_B: u16 = 3;
-/// `gHeap`
-const HEAP: std::ops::Range<u32> = 0x0200_0000..0x0201_C000;
 
 // `TextPrinter.state`
 const PRINTS: u8 = 0;
@@ -31,14 +29,17 @@ pub struct TextBox<'a> {
 impl<'a> Snapshot<'a> {
     /// The window being typed into or, failing that, a box with text along the bottom of the screen.
     pub fn text_box(&self) -> Option<TextBox<'a>> {
+        // The guide at the start of FireRed types into several windows at once, as one page.
+        if self.runs(Role::Page) || self.runs(Role::TurningPage) {
+            return None;
+        }
         let storage = self.screen == Some(Screen::Storage);
         let mut finished = None;
         for window in self.windows() {
             let printer = self.at.printers + PRINTER_SIZE * u32::from(window.id);
             let text_box = TextBox { window, printer, active: self.m.u8(printer + ACTIVE) != 0 };
             let shaped = (window.top, window.rows) == if storage { (17, 2) } else { (15, 4) };
-            // The guide at the start of FireRed types into several windows at once, as one page.
-            if text_box.active && (shaped || self.screen != Some(Screen::Film)) {
+            if text_box.active {
                 return Some(text_box);
             }
             if finished.is_none() && shaped && window.columns > 14 && !window.is_blank() {
@@ -85,15 +86,15 @@ impl<'a> Snapshot<'a> {
         if lines.is_empty() {
             lines.push(UNREADABLE.to_owned());
         }
-        let letters = |lines: &[String]| {
-            lines.concat().chars().filter(char::is_ascii_lowercase).collect::<String>()
+        // The string is exact where pixels are not: in icons, dots, and O against 0.
+        let spelling = |lines: &[String]| {
+            lines.concat().replace('0', "O").replace(|letter: char| !letter.is_alphanumeric(), "")
         };
-        let capitals =
-            |lines: &[String]| lines.concat().chars().filter(char::is_ascii_alphanumeric).count();
+        let seen = spelling(&lines);
         let agrees = |typed: &Dialog| {
-            typed.lines == lines
-                || (letters(&typed.lines) == letters(&lines)
-                    && capitals(&typed.lines) > capitals(&lines))
+            let (typed, mut seen) = (spelling(&typed.lines), seen.chars().peekable());
+            let unseen = typed.chars().filter(|letter| seen.next_if_eq(letter).is_none()).count();
+            seen.peek().is_none() && unseen <= typed.len() / 4
         };
         typed.filter(agrees).or(Some(Dialog { lines, ..Dialog::default() }))
     }
@@ -104,29 +105,26 @@ impl<'a> Snapshot<'a> {
         // A printer that waits or has finished is past the code that stopped it, and still in that box.
         let stopped = !text_box.active || WAITS.contains(&state);
         let at = next - u32::from(stopped);
-        if HEAP.contains(&next) {
-            return self.typed_from_heap(text_box, next, stopped);
-        }
-        let buffer = [self.at.field_text, self.at.battle_text]
-            .into_iter()
-            .filter(|&start| start <= at)
-            .max();
-        let floor = buffer.unwrap_or(0).max(at - LONGEST_TEXT);
+        let buffers =
+            [(self.at.field_text, FIELD_TEXT_SIZE), (self.at.battle_text, BATTLE_TEXT_SIZE)];
+        let Some((floor, size)) =
+            buffers.into_iter().find(|&(start, size)| (start..start + size).contains(&at))
+        else {
+            return self.typed_from_elsewhere(text_box, next, stopped);
+        };
         let start = (floor..at)
             .rev()
             .find(|&before| matches!(self.m.u8(before), END | NEW_BOX))
             .map_or(floor, |end| end + 1);
-        let bytes = self.m.tail(start);
-        let mut dialog = current_box(
-            &bytes[..bytes.len().min(2 * LONGEST_TEXT as usize)],
-            (at - start) as usize,
-        )?;
+        let bytes = self.m.bytes(start, (floor + size - start) as usize)?;
+        let mut dialog = current_box(bytes, (at - start) as usize)?;
         dialog.printing = !stopped && (dialog.printing || state == SCROLLS);
         Some(dialog)
     }
 
-    /// Nothing marks where a string on the heap begins, so what is printed is read from the pixels.
-    fn typed_from_heap(&self, text_box: &TextBox, next: u32, stopped: bool) -> Option<Dialog> {
+    /// Nothing marks where a string outside the two text buffers begins, so what is printed of it
+    /// is read from the pixels.
+    fn typed_from_elsewhere(&self, text_box: &TextBox, next: u32, stopped: bool) -> Option<Dialog> {
         let mut lines = self.fonts().lines(&text_box.window);
         let last = self.m.u8(next - 1);
         let to_come = if stopped {
@@ -145,7 +143,7 @@ impl<'a> Snapshot<'a> {
             line.extend(to_come.next().map(|rest| format!("{gap}{rest}")));
         }
         lines.extend(to_come);
-        (!lines.is_empty()).then_some(Dialog { lines, printing, scrolled: false })
+        (!lines.is_empty()).then_some(Dialog { lines, printing, scrolled: true })
     }
 }
 

@@ -84,7 +84,11 @@ impl<'a> Snapshot<'a> {
     pub fn focus(&self) -> Focus<'a> {
         let on_field = self.screen == Some(Screen::Field);
         if self.help_open() {
-            return Focus::Choice(Choice::Help);
+            return if self.help_menu().is_some() {
+                Focus::Choice(Choice::Help)
+            } else {
+                Focus::Busy
+            };
         }
         if on_field && self.replaying() {
             let skippable =
@@ -126,6 +130,8 @@ impl<'a> Snapshot<'a> {
             Some(text_box) => {
                 Focus::Text(text_box, if held { Control::Busy } else { self.finished_control() })
             }
+            // Braille and some messages have boxes of their own shape.
+            None if !held && self.waits_for_a() => Focus::Page,
             None => Focus::Busy,
         }
     }
@@ -142,6 +148,7 @@ impl<'a> Snapshot<'a> {
         }
         let callbacks = [
             self.at.main + 4,
+            if self.screen == Some(Screen::Battle) { self.at.controllers } else { 0 },
             self.m.pointer(self.at.fly_map).filter(|_| self.family == Family::Hoenn).unwrap_or(0),
         ];
         let direct = callbacks
@@ -168,24 +175,22 @@ impl<'a> Snapshot<'a> {
         Some(self.m.u8(self.m.pointer(pointer)? + offset))
     }
 
+    fn waits_for_a(&self) -> bool {
+        let native = self.m.u8(self.at.script_status) == SCRIPT_RUNNING
+            && self.m.u8(self.at.script + 1) == SCRIPT_NATIVE;
+        let script_waits = native && self.roles(self.at.script + 4).contains(&Role::Waits);
+        (script_waits && self.screen == Some(Screen::Field)) || self.runs(Role::Waits)
+    }
+
     /// What A does to a box that has finished printing and has no menu.
     fn finished_control(&self) -> Control {
-        let script_runs = self.m.u8(self.at.script_status) == SCRIPT_RUNNING;
-        let script_waits = self.m.u8(self.at.script + 1) == SCRIPT_NATIVE
-            && self.roles(self.at.script + 4).contains(&Role::Waits);
         match self.screen {
-            Some(Screen::Field) if script_runs => {
-                if script_waits {
-                    Control::Waiting
-                } else {
-                    Control::Busy
-                }
+            _ if self.waits_for_a() => Control::Waiting,
+            Some(Screen::Field) if self.m.u8(self.at.script_status) == SCRIPT_RUNNING => {
+                Control::Busy
             }
-
-            _ if self.runs(Role::Waits) => Control::Waiting,
             Some(Screen::Battle | Screen::Film) => Control::Busy,
-            // Saving shows a box for seconds, and closes it by itself.
-            _ if self.runs(Role::Fanfare) || self.runs(Role::StartMenu) => Control::Busy,
+            _ if self.runs(Role::Holds) => Control::Busy,
             _ => Control::Unsure,
         }
     }

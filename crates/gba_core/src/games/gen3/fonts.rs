@@ -207,12 +207,10 @@ impl Fonts {
             for font in &self.0 {
                 let (line, unexplained) = font.read(&columns, top);
                 // Icons and borders are full of shapes that pass for dots and dashes.
-                let spells =
-                    |&(_, glyph): &(usize, &Glyph)| glyph.text.starts_with(char::is_alphanumeric);
-                if !line.marks.iter().any(spells)
-                    && (unexplained > 0
-                        || line.marks.iter().all(|(_, glyph)| "·'".contains(glyph.text)))
-                {
+                let telling = |letter: char| {
+                    letter.is_alphanumeric() || (unexplained == 0 && "▶…?!".contains(letter))
+                };
+                if !line.marks.iter().any(|(_, glyph)| glyph.text.starts_with(telling)) {
                     continue;
                 }
                 // The tops of tall letters alone can pass for a few small glyphs.

@@ -38,7 +38,7 @@ impl<'a> Snapshot<'a> {
             Choice::Battle(role, battler) => self.battle_menu(role, battler),
             Choice::BattleYesNo(window) => Some(self.battle_yes_no_menu(&window)),
             Choice::Cursor(window) => Some(self.standard_menu(&window)),
-            Choice::Help => Some(shortcuts(MenuId::HelpSystem, &[(Buttons::L, "Close")])),
+            Choice::Help => self.help_menu(),
             Choice::QuestLog => Some(shortcuts(MenuId::Intro, &[(Buttons::B, "Skip")])),
         }
     }
@@ -115,16 +115,33 @@ impl<'a> Snapshot<'a> {
         lists.filter_map(|task| Some((task.data, self.window(self.m.u8(task.data + 0x10))?))).last()
     }
 
+    /// The labels of an array of `ListMenuItem`.
+    fn list_entries(&self, items: u32, count: u16) -> Vec<Entry> {
+        let label = |cell| tidy(&self.name(self.m.u32(items + 8 * u32::from(cell)), 64));
+        (0..count.min(LONGEST_LIST)).map(|cell| Entry::at(cell.into(), label(cell))).collect()
+    }
+
+    /// FireRed's help, while it takes input. It draws no windows, so its pages are not read.
+    pub fn help_menu(&self) -> Option<Menu> {
+        let (list, close) = (self.at.help_menu, (Buttons::L, "Close"));
+        match (self.m.u8(self.at.help_screen + 0x15), self.m.u8(list + 14)) {
+            (5, 0 | 3) => {
+                let mut entries = self.list_entries(self.m.pointer(list)?, self.m.u16(list + 4));
+                entries.push(Entry::shortcut(close.0, close.1));
+                let cursor = usize::from(self.m.u8(list + 12)) + usize::from(self.m.u8(list + 13));
+                Some(Menu::new(MenuId::HelpSystem, cursor, entries))
+            }
+            (5, 6) => Some(shortcuts(MenuId::HelpSystem, &[(Buttons::B, "Back"), close])),
+            (5, 9) => Some(shortcuts(MenuId::HelpSystem, &[(Buttons::A, "Next")])),
+            _ => None,
+        }
+    }
+
     pub fn list_menu(&self, task: Task) -> Option<Menu> {
         let (list, window) = self.list()?;
-        let (items, count) = (self.m.pointer(list)?, self.m.u16(list + 0x0C).min(LONGEST_LIST));
+        let (items, count) = (self.m.pointer(list)?, self.m.u16(list + 0x0C));
         let cursor = usize::from(self.m.u16(list + 0x18)) + usize::from(self.m.u16(list + 0x1A));
-        let mut entries: Vec<_> = (0..u32::from(count))
-            .map(|cell| {
-                Entry::at(cell as usize, tidy(&self.name(self.m.u32(items + 8 * cell), 64)))
-            })
-            .collect();
-
+        let mut entries = self.list_entries(items, count);
         let id = match task.role {
             Role::ShopInput => {
                 for (cell, entry) in (0..).zip(&mut entries) {

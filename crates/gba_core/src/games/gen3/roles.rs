@@ -35,9 +35,11 @@ pub enum Role {
     Waits,
     /// Waits for A on a page of text.
     Page,
+    TurningPage,
     PikachuPage,
     PokedexPage,
-    Fanfare,
+    /// Keeps a finished box up for a while, and then goes on by itself.
+    Holds,
     BattleTransition,
     BattleEngine,
     /// The battle has not yet read its Pokémon.
@@ -70,10 +72,13 @@ pub enum Role {
     StorageInput,
     BoxChooser,
     FlyMap,
+    MapCursorRests,
     Clock,
     StarterBag,
-    /// A page that A or B closes.
+    /// A page that A closes.
     Closable,
+    /// A mode for sorting or marking things, which is not decoded beyond that B leaves it.
+    Cancellable,
 }
 
 /// A name that a family lacks is passed over.
@@ -141,9 +146,10 @@ const ROLES: &[(Role, &str)] = &[
          Task_DisplayLevelUpStatsPg2",
     ),
     (Role::Page, "Task_ControlsGuide_HandleInput Task_HandleCaughtMonPageInput"),
-    (Role::PikachuPage, "Task_PikachuIntro_HandleInput"),
+    (Role::TurningPage, "Task_ControlsGuide_LoadPage Task_ControlsGuide_ChangePage Task_ControlsGuide_Clear"),
+(Role::PikachuPage, "Task_PikachuIntro_HandleInput"),
     (Role::PokedexPage, "Task_DexScreen_RegisterMonToPokedex"),
-    (Role::Fanfare, "Task_Fanfare"),
+    (Role::Holds, "Task_Fanfare Task_StartMenuHandleInput Task_ShowStartMenu SaveGameTask task50_save_game"),
     (Role::BattleTransition, "Task_BattleStart Task_BattleTransition"),
     (
         Role::BattleSetUp,
@@ -189,9 +195,13 @@ const ROLES: &[(Role, &str)] = &[
     (Role::StorageInput, "Task_PokeStorageMain"),
     (Role::BoxChooser, "Task_DepositMenu Task_JumpBox"),
 (Role::FlyMap, "Task_FlyMap CB_HandleFlyMapInput"),
-    (Role::Clock, "Task_SetClock_HandleInput"),
+    (Role::MapCursorRests, "HandleRegionMapInput ProcessRegionMapInput_Full"),
+(Role::Clock, "Task_SetClock_HandleInput"),
     (Role::StarterBag, "Task_HandleStarterChooseInput"),
-    (Role::Closable, "Task_ViewClock_HandleInput Task_HandleInputCantForgetHMsMoves"),
+    (Role::Cancellable, "Task_HandleSwappingItemsInput Task_MoveItemInPocket_HandleInput Task_ItemPcMoveItemModeRun
+         ItemStorage_ProcessItemSwapInput Task_HandleInput_MoveSelect Task_HandleInput_MovePositionSwitch
+         Task_HandleInput_SelectMove Task_ShowMarkMenu HandleMoveSwitching"),
+(Role::Closable, "Task_ViewClock_HandleInput Task_HandleInputCantForgetHMsMoves"),
 ];
 
 /// The roles of functions, by their addresses.

@@ -47,7 +47,8 @@ impl Snapshot<'_> {
             | Role::PartyInput
             | Role::Clock
             | Role::StarterBag
-            | Role::Closable => true,
+            | Role::Closable
+            | Role::Cancellable => true,
             _ => false,
         }
     }
@@ -101,6 +102,7 @@ impl Snapshot<'_> {
                     (0..3).map(|ball| self.species_name(self.m.u16(self.at.starters + 2 * ball)));
                 Menu::list(MenuId::StarterBag, data(0).into(), names).with_layout(Layout::Grid(3))
             }
+            Role::Cancellable => page(MenuId::Page, &[(Buttons::B, "Close")]),
             Role::Closable => page(MenuId::Page, &[(Buttons::A, "Close")]),
             _ => return None,
         })
@@ -192,14 +194,14 @@ impl Snapshot<'_> {
         let (x, y) = match self.family {
             Family::Kanto => {
                 let cursor = self.m.pointer(self.at.fly_cursor)?;
-                let resting =
-                    self.state_of(self.at.fly_map, 0) == Some(4) && self.m.u16(cursor + 0x0C) == 0;
+                let resting = self.state_of(self.at.fly_map, 0) == Some(4)
+                    && self.roles(cursor + 0x10).contains(&Role::MapCursorRests);
                 (resting && self.on_mainland())
                     .then(|| (self.m.u16(cursor), self.m.u16(cursor + 2)))?
             }
             Family::Hoenn => {
                 let map = self.m.pointer(self.at.fly_map)? + 8;
-                let resting = self.m.u8(map + 0x7A) == 0;
+                let resting = self.roles(map + 0x18).contains(&Role::MapCursorRests);
                 resting.then(|| {
                     (self.m.u16(map + 0x54).wrapping_sub(1), self.m.u16(map + 0x56).wrapping_sub(2))
                 })?

@@ -65,7 +65,13 @@ pub fn bag(m: &Memory) -> Option<Bag> {
     trainer(m)?;
     let kinds = (0..).map_while(|item_id| {
         let count = m.u8(BAG + u32::from(item_id)).into();
-        Some(Item { pocket: "items", item_id, name: Table::Items.name(m, item_id)?, count })
+        Some(Item {
+            pocket: "items",
+            item_id,
+            name: Table::Items.name(m, item_id)?,
+            count,
+            reusable: false,
+        })
     });
     Some(Bag { items: kinds.filter(|item| item.count > 0).collect() })
 }
