@@ -13,7 +13,7 @@ const MGBA_FILES: &str = "
     gba/serialize gba/sio gba/sio/gbp gba/timer
     gba/cart/gpio gba/cart/matrix gba/cart/unlicensed gba/cart/vfame
     gba/renderers/common gba/renderers/software-bg gba/renderers/software-mode0
-    gba/renderers/software-obj gba/renderers/video-software
+    gba/renderers/software-obj
     util/audio-buffer util/circle-buffer util/crc32 util/hash util/memory";
 
 fn main() {

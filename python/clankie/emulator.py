@@ -38,6 +38,8 @@ class Emulator:
         if not isinstance(rom, _core.Cartridge):
             rom = _load(PRACTICE_CARTRIDGE if rom is None else rom, "cartridge", _core.Cartridge)
         self._native = _core.Emulator(rom, str(speed))
+        if os.environ.get("CLANKIE_NATIVE") == "0":
+            self._native.set_engine("interpreter")
 
     def run(self, frames: int = 1, buttons: Iterable[str] | str = ()) -> None:
         """Hold `buttons` for `frames` frames, and draw only the last.

@@ -88,7 +88,7 @@ static void dma_event(struct mTiming* timing, void* context, uint32_t late) {
 	int channel = memory->activeDMA;
 	m->stock_dma(timing, context, late);
 	struct GBADMA* dma = &memory->dma[channel];
-	if (memory->activeDMA != channel || dma->nextCount < 8 || dma->nextCount >= dma->count ||
+	if (m->stock || memory->activeDMA != channel || dma->nextCount < 8 || dma->nextCount >= dma->count ||
 	    timing->root != &memory->dmaEvent || !timing->root->next || !m->gba.cpuBlocked || m->cpu.cycles) {
 		return;
 	}

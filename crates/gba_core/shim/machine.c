@@ -26,9 +26,9 @@ static void insert(struct GBA* gba, uint32_t* rom, size_t visible, uint32_t crc3
 	GBAUnlCartDetect(gba);
 }
 
-/* `rom` is 32 MiB, writable and outlives the machine. `visible` is a power of two. `mixer` is
- * where the sound driver's mixer runs, if turbo is to skip it; otherwise it is odd. */
-struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, bool turbo, uint32_t mixer) {
+/* `rom` is 32 MiB, writable and outlives the machine. `visible` is a power of two. `shortcuts` is
+ * NULL for an accurate machine. */
+struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, const struct Shortcuts* shortcuts) {
 	struct Machine* m = calloc(1, sizeof(*m));
 	if (!m) {
 		return NULL;
@@ -55,8 +55,8 @@ struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, bool tur
 	ARMReset(&m->cpu);
 	run_init(m);
 	copy_init(m);
-	m->mixer = mixer;
-	if (turbo) {
+	if (shortcuts) {
+		m->shortcuts = *shortcuts;
 		turbo_init(m);
 	}
 	mTimingInterrupt(&gba->timing);
@@ -70,25 +70,16 @@ void shim_free(struct Machine* m) {
 	free(m);
 }
 
-/* Leaves the renderer as drawing the frame would have. */
-static void pass_over_frame(struct GBAVideoSoftwareRenderer* renderer) {
-	for (int i = 0; i < 2; ++i) {
-		struct WindowN* window = &renderer->winN[i];
-		int opens = window->v.start < GBA_VIDEO_VERTICAL_PIXELS ? window->v.start : -1;
-		int closes = window->v.end < GBA_VIDEO_VERTICAL_PIXELS ? window->v.end : -1;
-		if (opens >= 0 || closes >= 0) {
-			window->on = opens > closes;
-		}
-	}
-	renderer->d.finishFrame(&renderer->d);
-}
-
 /* Ends where mGBA's runFrame does. `entries` is NULL to interpret everything. */
 void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw, const struct Entries* entries) {
 	struct GBA* gba = &m->gba;
 	m->entries = entries ? *entries : (struct Entries) { 0 };
+	m->context.code = m->entries.code;
+	draw |= m->stock;
 	m->drawing = draw;
 	gba->video.frameskipCounter = !draw;
+	/* With windows off, mGBA would take this from whichever line it happened to draw last. */
+	m->renderer.windows[0].control.priority = 0;
 	gba->keysActive = buttons;
 	GBATestKeypadIRQ(gba);
 	uint32_t frame = gba->video.frameCounter, start = now(m);
@@ -99,18 +90,17 @@ void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw, const struct
 		turbo_settle(m);
 	}
 	if (!draw) {
-		pass_over_frame(&m->renderer);
+		draw_nothing(m);
 	}
+}
+
+/* Turns off, or on, every shortcut that is meant to be invisible. */
+void shim_set_stock(struct Machine* m, bool stock) {
+	m->stock = stock;
 }
 
 uint32_t shim_frame(const struct Machine* m) {
 	return m->gba.video.frameCounter;
-}
-
-void shim_picture(const struct Machine* m, uint8_t* rgb) {
-	for (int i = 0; i < PIXELS; ++i) {
-		memcpy(&rgb[3 * i], &m->pixels[i], 3);
-	}
 }
 
 struct Regions shim_regions(struct Machine* m) {

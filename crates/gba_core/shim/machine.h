@@ -29,6 +29,7 @@ struct Context {
 /* gba_jit::Entries */
 struct Entries {
 	const uint32_t* table;
+	const void* code;
 	uint64_t (*enter)(struct Machine*, uint32_t entry);
 	uint32_t timing;
 };
@@ -39,6 +40,12 @@ struct HotSpot {
 	uint32_t address;
 };
 
+/* src/emulator/shortcuts.rs */
+struct Shortcuts {
+	uint32_t mixer;
+	uint32_t hblank_callback;
+};
+
 struct Machine {
 	struct Context context;
 	struct ARMCore cpu;
@@ -46,6 +53,7 @@ struct Machine {
 	struct mCPUComponent* components[CPU_COMPONENT_MAX];
 	struct mRTCSource clock;
 	bool drawing;
+	bool stock;
 
 	/* run.c */
 	struct Entries entries;
@@ -61,7 +69,7 @@ struct Machine {
 
 	/* turbo.c and turbo_video.c */
 	bool turbo;
-	uint32_t mixer;
+	struct Shortcuts shortcuts;
 	struct mTimingEvent video_wake;
 	uint32_t video_needs;
 	void (*stock_timers[2])(struct mTiming*, void*, uint32_t);
@@ -83,6 +91,8 @@ void run_until_event(struct Machine*);
 
 void copy_init(struct Machine*);
 bool copy_for_bios(struct Machine*, bool in_eights);
+
+void draw_nothing(struct Machine*);
 
 void turbo_init(struct Machine*);
 void turbo_resume(struct Machine*);

@@ -162,7 +162,7 @@ static void run_thumb(struct Machine* m) {
 					continue;
 				}
 			}
-		} else if (address == m->mixer && turbo_skip_mixer(m)) {
+		} else if (address == m->shortcuts.mixer && address && turbo_skip_mixer(m)) {
 			continue;
 		}
 		do {
@@ -184,6 +184,10 @@ static void skip_stall_loop(struct ARMCore* cpu) {
 
 void run_until_event(struct Machine* m) {
 	struct ARMCore* cpu = &m->cpu;
+	if (m->stock && !m->turbo) {
+		ARMRunLoop(cpu);
+		return;
+	}
 	if (cpu->executionMode == MODE_THUMB) {
 		run_thumb(m);
 	} else {
@@ -209,9 +213,10 @@ void run_init(struct Machine* m) {
 	}
 }
 
-/* The addresses that became hot since the last call. */
+/* The addresses that became hot since they were last taken. Compiling has a fixed cost, so a few
+ * are left to wait for more. */
 const struct HotSpot* shim_take_hot_spots(struct Machine* m, size_t* count) {
-	*count = m->hot_count;
-	m->hot_count = 0;
+	*count = m->hot_count >= HOT || m->gba.video.frameCounter % HOT == 0 ? m->hot_count : 0;
+	m->hot_count -= *count;
 	return m->hot;
 }

@@ -15,7 +15,7 @@ bool turbo_skip_mixer(struct Machine* m) {
 	if (!clankie_advance_channels(m->context.iwram, cpu->gprs[0], m->gba.memory.rom, m->gba.memory.romSize)) {
 		return false;
 	}
-	cpu->gprs[ARM_PC] = m->mixer + MIXER_EPILOGUE;
+	cpu->gprs[ARM_PC] = m->shortcuts.mixer + MIXER_EPILOGUE;
 	cpu->cycles += ThumbWritePC(cpu);
 	return true;
 }

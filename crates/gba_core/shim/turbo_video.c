@@ -14,6 +14,12 @@ static uint32_t line_start(const struct GBAVideo* video) {
 	return video->event.when - (video->event.callback == _startHblank ? VIDEO_HDRAW_LENGTH : VIDEO_HORIZONTAL_LENGTH);
 }
 
+/* Whether the game has an H-blank handler that is known to do nothing at present. */
+static bool ignores_hblank(const struct Machine* m) {
+	uint32_t callback = m->shortcuts.hblank_callback;
+	return callback && !m->gba.memory.iwram[callback % GBA_SIZE_IWRAM / 4];
+}
+
 /* Takes the steps due by `time`, none of which is scheduled. */
 static void pass(struct Machine* m, uint32_t time) {
 	struct GBAVideo* video = &m->gba.video;
@@ -49,7 +55,7 @@ void video_catch_up(struct Machine* m) {
 
 static uint32_t needs(const struct Machine* m) {
 	GBARegisterDISPSTAT status = m->gba.memory.io[GBA_REG(DISPSTAT)];
-	bool hblank = GBARegisterDISPSTATIsHblankIRQ(status);
+	bool hblank = GBARegisterDISPSTATIsHblankIRQ(status) && !ignores_hblank(m);
 	for (int i = 0; i < 4; ++i) {
 		GBADMARegister dma = m->gba.memory.dma[i].reg;
 		int timing = GBADMARegisterGetTiming(dma);
@@ -85,7 +91,11 @@ static void wake(struct mTiming* timing, void* context, uint32_t late) {
 	struct Machine* m = context;
 	struct GBAVideo* video = &m->gba.video;
 	pass(m, m->video_wake.when - 1);
+	uint16_t* status = &m->gba.memory.io[GBA_REG(DISPSTAT)];
+	uint16_t withheld = ignores_hblank(m) ? *status & GBARegisterDISPSTATFillHblankIRQ(0) : 0;
+	*status &= ~withheld;
 	video->event.callback(timing, video, late);
+	*status |= withheld;
 	mTimingDeschedule(timing, &video->event);
 	video->stallMask = 0;
 	plan(m);

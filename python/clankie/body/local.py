@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import struct
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,13 +29,7 @@ class _Frame:
         return self._pixels.copy()
 
     def png(self) -> bytes:
-        height, width, _ = self._pixels.shape
-        rows = np.hstack([np.zeros((height, 1), np.uint8), self._pixels.reshape(height, -1)])
-        header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-        chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 1), b"IEND")
-        return b"\x89PNG\r\n\x1a\n" + b"".join(
-            (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
-        )
+        return _core.encode_png(self._pixels.tobytes())
 
     def sha256(self) -> str:
         return hashlib.sha256(self._pixels.data).hexdigest()

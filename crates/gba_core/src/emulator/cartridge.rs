@@ -8,10 +8,12 @@ use memmap2::{Mmap, MmapMut, MmapOptions};
 use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
-use super::{Error, Result, mixer};
+use super::shortcuts::Shortcuts;
+use super::{Error, Result};
 
 /// The console's whole cartridge address space, and so the largest image.
 pub const MAX_CARTRIDGE_SIZE: usize = 32 << 20;
+const MAX_NATIVE_CODE: usize = 64 << 20;
 const HEADER_SIZE: usize = 0xC0;
 /// Images of this size appear four times over.
 const MIRRORED_SIZE: usize = 1 << 20;
@@ -25,7 +27,8 @@ struct Image {
     view: Mmap,
     length: usize,
     crc32: u32,
-    mixer: Option<u32>,
+    shortcuts: Shortcuts,
+    native_code: gba_jit::Cache,
     sha1: [u8; 20],
     sha256: OnceLock<[u8; 32]>,
 }
@@ -72,17 +75,21 @@ impl Cartridge {
         self.0.crc32
     }
 
-    pub(super) fn mixer(&self) -> Option<u32> {
-        self.0.mixer
+    pub(super) fn shortcuts(&self) -> &Shortcuts {
+        &self.0.shortcuts
     }
 
-    /// How much of the address space the image answers for, by mGBA's rules.
-    pub(super) fn visible_size(&self) -> usize {
-        match self.0.length {
+    pub(super) fn native_code(&self) -> &gba_jit::Cache {
+        &self.0.native_code
+    }
+
+    /// As much of the address space as the image answers for, by mGBA's rules.
+    pub(super) fn visible(&self) -> &[u8] {
+        &self.0.view[..match self.0.length {
             MIRRORED_SIZE => 4 * MIRRORED_SIZE,
             length if length.is_power_of_two() => length,
             _ => MAX_CARTRIDGE_SIZE,
-        }
+        }]
     }
 
     /// The address space for one emulator, whose clock and debug port write to it.
@@ -101,12 +108,14 @@ impl Image {
         file.set_len(MAX_CARTRIDGE_SIZE as u64)?;
         // SAFETY: the file has no name and is not written from here on.
         let view = unsafe { Mmap::map(&file)? };
+        let crc32 = crc32fast::hash(bytes);
         Ok(Self {
             file,
             view,
             length: bytes.len(),
-            crc32: crc32fast::hash(bytes),
-            mixer: mixer::find(bytes),
+            crc32,
+            shortcuts: Shortcuts::find(bytes, crc32),
+            native_code: gba_jit::Cache::new(MAX_NATIVE_CODE),
             sha1: Sha1::digest(bytes).into(),
             sha256: OnceLock::new(),
         })

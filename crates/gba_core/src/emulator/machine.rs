@@ -4,11 +4,13 @@ use std::ffi::{c_int, c_void};
 use std::ptr::NonNull;
 use std::{io, slice};
 
+use gba_jit::{Context, Entries, HotSpot, Timing};
 use memmap2::MmapMut;
 
 use super::picture::Picture;
 use super::raw::{RAW_SIZE, Raw};
-use super::{Cartridge, Result, Speed};
+use super::shortcuts::Shortcuts;
+use super::{Cartridge, Engine, Result, Speed};
 use crate::buttons::Buttons;
 use crate::memory::Memory;
 
@@ -31,11 +33,13 @@ unsafe extern "C" {
         rom: *mut u8,
         visible: usize,
         crc32: u32,
-        turbo: bool,
-        mixer: u32,
+        shortcuts: Option<&Shortcuts>,
     ) -> Option<Handle>;
     fn shim_free(machine: Handle);
-    fn shim_run_frame(machine: Handle, buttons: u16, draw: bool, entries: *const c_void);
+    fn shim_run_frame(machine: Handle, buttons: u16, draw: bool, entries: Option<&Entries>);
+    fn shim_set_stock(machine: Handle, stock: bool);
+    fn shim_timing(machine: Handle) -> Timing;
+    fn shim_take_hot_spots(machine: Handle, count: &mut usize) -> *const HotSpot;
     fn shim_frame(machine: Handle) -> u32;
     fn shim_picture(machine: Handle, rgb: *mut u8);
     fn shim_regions(machine: Handle) -> Regions;
@@ -55,27 +59,69 @@ struct Aligned([u8; RAW_SIZE]);
 pub struct Machine {
     handle: Handle,
     rom: MmapMut,
-    rom_length: usize,
+    cartridge: Cartridge,
+    engine: Engine,
+    /// What the context is prepared for.
+    timing: Timing,
 }
 
 // SAFETY: a machine shares no mutable state with another, and none is tied to a thread.
 unsafe impl Send for Machine {}
 
 impl Machine {
-    pub fn new(cartridge: &Cartridge, speed: Speed) -> Result<Self> {
+    pub fn new(cartridge: Cartridge, speed: Speed) -> Result<Self> {
         let mut rom = cartridge.map_private()?;
-        let (visible, crc32) = (cartridge.visible_size(), cartridge.crc32());
-        let turbo = speed == Speed::Turbo;
-        let mixer = cartridge.mixer().filter(|_| turbo).unwrap_or(1);
+        let (visible, crc32) = (cartridge.visible().len(), cartridge.crc32());
+        let shortcuts = (speed == Speed::Turbo).then(|| cartridge.shortcuts());
         // SAFETY: the mapping is 32 MiB, does not move, and is dropped after the machine.
-        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, turbo, mixer) };
+        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, shortcuts) };
         let handle = handle.ok_or_else(|| io::Error::from(io::ErrorKind::OutOfMemory))?;
-        Ok(Self { handle, rom, rom_length: cartridge.bytes().len() })
+        Ok(Self { handle, rom, cartridge, engine: Engine::Native, timing: Timing::default() })
+    }
+
+    pub fn cartridge(&self) -> &Cartridge {
+        &self.cartridge
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.engine = engine;
+        // SAFETY: the handle is live, and ours alone.
+        unsafe { shim_set_stock(self.handle, engine == Engine::Stock) }
     }
 
     pub fn run_frame(&mut self, buttons: Buttons, draw: bool) {
-        // SAFETY: the handle is live, and ours alone.
-        unsafe { shim_run_frame(self.handle, buttons.bits(), draw, std::ptr::null()) }
+        let cache = self.cartridge.native_code();
+        let code = (self.engine == Engine::Native).then(|| cache.code());
+        let entries = code.as_ref().and_then(|code| code.entries(self.timing));
+        // SAFETY: the handle is live, and ours alone. The entries are for this cartridge and for
+        // the timing that the context is prepared for, and `code` keeps them valid.
+        unsafe { shim_run_frame(self.handle, buttons.bits(), draw, entries.as_ref()) };
+        if code.is_some() {
+            drop(code);
+            self.compile_hot_spots();
+        }
+    }
+
+    fn compile_hot_spots(&mut self) {
+        let mut count = 0;
+        // SAFETY: the handle is live and ours alone. A machine starts with its context, which is
+        // plain data, and the hot spots lie outside that and stay until it next runs.
+        let (timing, spots, context) = unsafe {
+            let spots = shim_take_hot_spots(self.handle, &mut count);
+            let spots = slice::from_raw_parts(spots, count);
+            (shim_timing(self.handle), spots, self.handle.cast::<Context>().as_mut())
+        };
+        if timing != self.timing {
+            context.prepare(timing);
+            self.timing = timing;
+        }
+        if !spots.is_empty() {
+            self.cartridge.native_code().compile(self.cartridge.visible(), timing, context, spots);
+        }
     }
 
     pub fn frame(&self) -> u32 {
@@ -99,7 +145,7 @@ impl Machine {
                 palette: slice::from_raw_parts(regions.palette, 0x400),
                 vram: slice::from_raw_parts(regions.vram, 0x18000),
                 oam: slice::from_raw_parts(regions.oam, 0x400),
-                rom: &self.rom[..self.rom_length],
+                rom: &self.rom[..self.cartridge.bytes().len()],
             }
         }
     }

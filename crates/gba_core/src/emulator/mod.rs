@@ -8,11 +8,12 @@ mod machine;
 mod mixer;
 mod picture;
 mod raw;
+mod shortcuts;
 mod state;
 
 pub use cartridge::{Cartridge, MAX_CARTRIDGE_SIZE};
 pub use error::{Error, Result};
-pub use picture::{HEIGHT, Rgb, WIDTH};
+pub use picture::{HEIGHT, Rgb, WIDTH, encode_png};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::foreign::Foreign;
@@ -37,9 +38,18 @@ pub enum Speed {
     Accurate,
 }
 
+/// How the work is done. No game can tell them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// Hot cartridge code is compiled for the host, where the host allows.
+    Native,
+    Interpreter,
+    /// mGBA's own loop, DMA and renderer on every frame: what the others are tested against.
+    Stock,
+}
+
 pub struct Emulator {
     machine: Machine,
-    cartridge: Cartridge,
     speed: Speed,
     picture: Picture,
     audio: Vec<[i16; 2]>,
@@ -48,23 +58,29 @@ pub struct Emulator {
 
 impl Emulator {
     pub fn new(cartridge: Cartridge, speed: Speed) -> Result<Self> {
-        let machine = Machine::new(&cartridge, speed)?;
-        Ok(Self {
-            machine,
-            cartridge,
-            speed,
-            picture: Picture::white(),
-            audio: Vec::new(),
-            revision: 0,
-        })
+        let machine = Machine::new(cartridge, speed)?;
+        Ok(Self { machine, speed, picture: Picture::white(), audio: Vec::new(), revision: 0 })
     }
 
     pub fn cartridge(&self) -> &Cartridge {
-        &self.cartridge
+        self.machine.cartridge()
     }
 
     pub fn speed(&self) -> Speed {
         self.speed
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.machine.engine()
+    }
+
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.machine.set_engine(engine);
+    }
+
+    /// Bytes of native code compiled for this cartridge, by any emulator.
+    pub fn native_code_size(&self) -> usize {
+        self.cartridge().native_code().code().size()
     }
 
     /// Holds `buttons` for `frames` frames, and draws the last.
@@ -116,7 +132,7 @@ impl Emulator {
     }
 
     pub fn png(&self) -> Vec<u8> {
-        self.picture.png()
+        encode_png(self.screen())
     }
 
     /// The stereo samples made since the last call; none in turbo.
@@ -163,7 +179,7 @@ impl Emulator {
 
     pub fn save_state(&mut self) -> Vec<u8> {
         let capacity = RAW_SIZE + self.machine.save_memory().len() + PICTURE_SIZE + 0x400;
-        let mut writer = state::Writer::new(&self.cartridge, self.speed, capacity);
+        let mut writer = state::Writer::new(self.cartridge(), self.speed, capacity);
         let extras = writer.section(state::RAW, |out| self.machine.serialize(out));
         writer.section(state::EXTRAS, |out| out.extend(extras));
         writer.section(state::SAVE, |out| out.extend_from_slice(self.machine.save_memory()));
@@ -175,15 +191,15 @@ impl Emulator {
     pub fn load_state(&mut self, file: &[u8]) -> Result<()> {
         if let Some(sections) = file.strip_prefix(state::MAGIC) {
             let state = State::read(sections)?;
-            let raw = Raw::check(state.raw, &self.cartridge)?;
-            if state.sha1 != self.cartridge.sha1() {
+            let raw = Raw::check(state.raw, self.cartridge())?;
+            if state.sha1 != self.cartridge().sha1() {
                 return Err(Error::state("it is from another cartridge"));
             }
             self.restore(raw, state.extras, state.save);
             self.picture.rgb_mut().copy_from_slice(state.picture);
         } else {
             let state = Foreign::read(file)?;
-            let raw = Raw::check(&state.raw, &self.cartridge)?;
+            let raw = Raw::check(&state.raw, self.cartridge())?;
             let picture = state.picture.map_or_else(|| self.draw_aside(raw), Ok)?;
             self.restore(raw, None, &state.save);
             self.picture = picture;
@@ -200,7 +216,7 @@ impl Emulator {
 
     /// The picture for a state that has none: its next frame, on a scratch machine.
     fn draw_aside(&self, raw: Raw) -> Result<Picture> {
-        let mut scratch = Self::new(self.cartridge.clone(), self.speed)?;
+        let mut scratch = Self::new(self.cartridge().clone(), self.speed)?;
         scratch.restore(raw, None, &[]);
         scratch.run(1, Buttons::NONE);
         Ok(scratch.picture)
@@ -234,7 +250,8 @@ impl Emulator {
 
     /// An independent emulator in the same state.
     pub fn fork(&mut self) -> Result<Self> {
-        let mut twin = Self::new(self.cartridge.clone(), self.speed)?;
+        let mut twin = Self::new(self.cartridge().clone(), self.speed)?;
+        twin.set_engine(self.engine());
         twin.load_state(&self.save_state())?;
         Ok(twin)
     }

@@ -40,14 +40,14 @@ impl Picture {
     pub fn digest(&self) -> u64 {
         xxhash_rust::xxh3::xxh3_64(self.rgb())
     }
+}
 
-    pub fn png(&self) -> Vec<u8> {
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, WIDTH as u32, HEIGHT as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
-        let written = encoder.write_header().and_then(|mut body| body.write_image_data(self.rgb()));
-        written.expect("a picture fits its header, and memory takes every write");
-        file
-    }
+pub fn encode_png(rgb: &Rgb) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, WIDTH as u32, HEIGHT as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    let written = encoder.write_header().and_then(|mut body| body.write_image_data(rgb));
+    written.expect("a picture fits its header, and memory takes every write");
+    file
 }

@@ -10,7 +10,7 @@ use pyo3::types::PyBytes;
 
 use super::ClankieError;
 use crate::buttons::Buttons;
-use crate::emulator::{Cartridge, Emulator, HEIGHT, Speed, WIDTH};
+use crate::emulator::{self, Cartridge, Emulator, Engine, HEIGHT, Speed, WIDTH};
 
 /// A long run looks for Ctrl-C this often.
 const FRAMES_BETWEEN_SIGNALS: u32 = 256;
@@ -82,14 +82,8 @@ impl PyEmulator {
 impl PyEmulator {
     #[new]
     fn new(py: Python, cartridge: &PyCartridge, speed: &str) -> PyResult<Self> {
-        let speed = match speed {
-            "turbo" => Speed::Turbo,
-            "accurate" => Speed::Accurate,
-            _ => {
-                let message = format!("unknown speed {speed:?}: use \"turbo\" or \"accurate\"");
-                return Err(ClankieError::new_err(message));
-            }
-        };
+        let speed =
+            choose("speed", speed, &[("turbo", Speed::Turbo), ("accurate", Speed::Accurate)])?;
         Ok(Self(Mutex::new(py.detach(|| Emulator::new(cartridge.0.clone(), speed))?)))
     }
 
@@ -104,6 +98,21 @@ impl PyEmulator {
             Speed::Turbo => "turbo",
             Speed::Accurate => "accurate",
         }
+    }
+
+    #[getter]
+    fn native_code_size(&self, py: Python) -> usize {
+        self.lock(py).native_code_size()
+    }
+
+    fn set_engine(&self, py: Python, engine: &str) -> PyResult<()> {
+        let engines = [
+            ("native", Engine::Native),
+            ("interpreter", Engine::Interpreter),
+            ("stock", Engine::Stock),
+        ];
+        self.lock(py).set_engine(choose("engine", engine, &engines)?);
+        Ok(())
     }
 
     #[getter]
@@ -184,12 +193,23 @@ impl PyEmulator {
     }
 }
 
-fn button(name: &str) -> PyResult<Buttons> {
-    Buttons::named(name).ok_or_else(|| {
-        let names: Vec<_> =
-            Buttons::all().iter_names().map(|(name, _)| name.to_lowercase()).collect();
-        ClankieError::new_err(format!("unknown button {name:?}: use {}", names.join(", ")))
+#[pyfunction]
+pub fn encode_png(py: Python, rgb: &[u8]) -> PyResult<Vec<u8>> {
+    let rgb = rgb.try_into().map_err(|_| ClankieError::new_err("not a picture of the screen"))?;
+    Ok(py.detach(|| emulator::encode_png(rgb)))
+}
+
+fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {
+    let choice = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    choice.map(|&(_, value)| value).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|(known, _)| known.to_lowercase()).collect();
+        ClankieError::new_err(format!("unknown {what} {name:?}: use one of {}", names.join(", ")))
     })
+}
+
+fn button(name: &str) -> PyResult<Buttons> {
+    let explain = || choose("button", name, &Buttons::all().iter_names().collect::<Vec<_>>());
+    Buttons::named(name).map_or_else(explain, Ok)
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -1,0 +1,129 @@
+//! DMA, waiting loops, BIOS calls and turbo's display timing.
+
+use fastrand::Rng;
+use gba_core::buttons::Buttons;
+use gba_core::emulator::{Engine, Speed};
+
+use crate::program::{DATA, INTERRUPT_LOG, Program, SPEEDS};
+
+const FOREVER: u16 = 0xE7FE;
+const WRITABLE: [u32; 5] = [0x0200_0000, 0x0300_0000, 0x0500_0000, 0x0600_0000, 0x0700_0000];
+
+fn with_noise(rng: &mut Rng) -> Program {
+    Program::new(&(0..700).map(|_| rng.u32(..)).collect::<Vec<_>>())
+}
+
+/// A source and a destination, which may overlap.
+fn ends(rng: &mut Rng) -> [u32; 2] {
+    let [from, to] = [(); 2].map(|()| WRITABLE[rng.usize(..5)] + 4 * rng.u32(..128));
+    [if rng.bool() { DATA } else { from }, to]
+}
+
+#[test]
+fn dma_in_bulk_is_dma_by_units() {
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut program = with_noise(rng);
+        program.store(0x0400_0100, 0x00C0_F000);
+        let start = program.here();
+        for _ in 0..40 {
+            let (channel, [from, to]) = (0x0400_00B0 + 12 * rng.u32(..4), ends(rng));
+            // Mostly rising addresses, at once; otherwise any stepping, repeat and start but sound's.
+            let control = if rng.u8(..4) == 0 {
+                rng.u32(..) & 0x07E0 | rng.u32(..3) << 12
+            } else {
+                rng.u32(..) & 0x4500
+            };
+            let count = if control & 0x2000 == 0 { rng.u32(1..700) } else { rng.u32(1..24) };
+            program.store(channel + 8, 0);
+            program.store(channel, from);
+            program.store(channel + 4, to + if control & 0x20 == 0 { 0 } else { 0x4000 });
+            program.store(channel + 8, (0x8000 | control) << 16 | count);
+        }
+        program.call(start);
+        program.compare_engines(SPEEDS[seed as usize % 2], 6, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn waiting_and_stalling_take_their_true_time() {
+    // Each waits for r0's word to differ from r1: the count of interrupts, then the scanline.
+    for (address, load) in [(INTERRUPT_LOG + 4, 0x6800), (0x0400_0006, 0x8800)] {
+        let mut program = Program::new(&[]);
+        program.store(0x0400_0100, 0x00C0_9001);
+        let start = program.here();
+        program.set(0, address);
+        program.emit(&[load | 1, load | 2, 0x428A, 0xD0FC]); // load r1; 1: load r2; cmp; beq 1b
+        program.emit(&[0x3401, 0x2103, 0xDF06]); // adds r4, #1; movs r1, #3; swi Div
+        program.call(start);
+        for speed in SPEEDS {
+            program.compare_engines(speed, 20, "waiting");
+        }
+    }
+}
+
+#[test]
+fn turbo_copies_what_the_bios_copies() {
+    let rng = &mut Rng::with_seed(1);
+    let mut program = with_noise(rng);
+    for _ in 0..300 {
+        let [from, to] = ends(rng);
+        program.set(0, from);
+        program.set(1, to + rng.u32(..16) / 15);
+        program.set(2, rng.u32(..) & 0x0500_0000 | rng.u32(..600));
+        program.emit(&[0xDF0B + rng.u16(..2)]); // swi CpuSet or CpuFastSet
+    }
+    program.emit(&[FOREVER]);
+    let [accurate, turbo] = SPEEDS.map(|speed| {
+        let mut emulator = program.start(speed, Engine::Native);
+        emulator.run(10, Buttons::NONE);
+        WRITABLE.map(|region| {
+            emulator.memory().tail(region).iter().take(0x4000).copied().collect::<Vec<_>>()
+        })
+    });
+    assert!(accurate == turbo);
+    assert!(turbo.iter().all(|region| region.iter().any(|&byte| byte != 0)));
+}
+
+#[test]
+fn turbo_shows_the_same_scanlines_and_interrupts() {
+    // DISPSTAT: no interrupt, each of the three, and all.
+    for (status, per_frame) in [(0x5000, 0), (0x0008, 1), (0xE310, 228), (0x9620, 1), (0x0038, 228)]
+    {
+        let mut program = Program::new(&[]);
+        program.store(0x0400_0004, status);
+        program.set(0, 0x0400_0004);
+        program.set(2, 0x0200_0000);
+        // Logs DISPSTAT and VCOUNT whenever they change.
+        program.emit(&[0x6801, 0x4299, 0xD0FC, 0xC202, 0x1C0B, 0xE7F9]);
+        let [accurate, turbo] = SPEEDS.map(|speed| {
+            let mut emulator = program.start(speed, Engine::Native);
+            emulator.run(2, Buttons::NONE);
+            let before = emulator.memory().u32(INTERRUPT_LOG + 4);
+            emulator.run(3, Buttons::NONE);
+            assert!(emulator.memory().u32(INTERRUPT_LOG + 4) - before >= 3 * per_frame);
+            (emulator.memory().ewram.to_vec(), emulator.memory().u32(INTERRUPT_LOG + 4))
+        });
+        assert_ne!(accurate.0[4 * 1500..][..4], [0; 4]);
+        assert!(accurate == turbo, "DISPSTAT {status:#x}");
+    }
+}
+
+#[test]
+fn a_timer_that_nothing_hears_still_counts_in_turbo() {
+    let mut program = Program::new(&[]);
+    program.store(0x0400_0100, 0x0080_FB1A);
+    program.set(0, 0x0400_0100);
+    program.set(2, 0x0200_0000);
+    let start = program.here();
+    program.set(3, 50_000);
+    program.emit(&[0x3B01, 0xD1FD, 0x8801, 0xC202]); // count r3 down, then log the timer
+    program.call(start);
+    let logs = [Speed::Accurate, Speed::Turbo].map(|speed| {
+        let mut emulator = program.start(speed, Engine::Native);
+        emulator.run(30, Buttons::NONE);
+        emulator.read(0x0200_0000, 40).unwrap().to_vec()
+    });
+    assert_ne!(logs[0][32..36], logs[0][36..]);
+    assert_eq!(logs[0], logs[1]);
+}
