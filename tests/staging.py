@@ -45,7 +45,9 @@ class Stage:
         """Loads the map with this symbol name, with the player at (x, y)."""
         header = self.at[f"map:{symbol}"]
         groups = [self.read(self.at["gMapGroups"] + 4 * n) for n in range(34 if self.hoenn else 43)]
-        slot = next(at for at in range(groups[0], self.at["gMapGroups"], 4) if self.read(at) == header)
+        slot = next(
+            at for at in range(groups[0], self.at["gMapGroups"], 4) if self.read(at) == header
+        )
         group = max(n for n, first in enumerate(groups) if first <= slot)
         self.write(self.save, "hhBBbxhh", x, y, group, (slot - groups[group]) // 4, -1, x, y)
         self.write(self.at["gMain"] + 4, "I", self.at["CB2_LoadMap"] | 1)

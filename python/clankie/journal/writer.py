@@ -30,8 +30,9 @@ def default_directory() -> Path:
     return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "clankie" / "gba-play"
 
 
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags | os.O_APPEND, 0o600)
+def _create(path: Path, contents: bytes) -> None:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(contents)
 
 
 class Journal:
@@ -60,8 +61,7 @@ class Journal:
             state = self._start_state and gzip.compress(self._start_state, 1, mtime=0)
             stored = self._store(".states", "start.state.gz", state) if state else None
             header = self._lines.header(self._started, self._options, stored)
-            with open(self.path, "xb", opener=_private) as file:
-                file.write(orjson.dumps(header, option=orjson.OPT_APPEND_NEWLINE))
+            _create(self.path, orjson.dumps(header, option=orjson.OPT_APPEND_NEWLINE))
             self._file = self.path.open("ab", buffering=0)
         except OSError as error:
             folder = str(self.path.parent)
@@ -106,11 +106,12 @@ class Journal:
         """Write a file beside the journal, and give the reference to it."""
         relative = f"{folder}/{self.path.stem}/{name}"
         path = self.path.parent / relative
-        if not path.parent.is_dir():
+        try:
+            _create(path, contents)
+        except FileNotFoundError:
             path.parent.parent.mkdir(mode=0o700, exist_ok=True)
             path.parent.mkdir(mode=0o700)
-        with open(path, "xb", opener=_private) as file:
-            file.write(contents)
+            _create(path, contents)
         sha256 = hashlib.sha256(contents).hexdigest()
         return {"path": relative, "byteLength": len(contents), "sha256": sha256}
 

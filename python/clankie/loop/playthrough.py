@@ -23,7 +23,7 @@ from clankie.loop.recollection import Recollection
 MAX_FAILURES_IN_A_ROW = 5
 # A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
 # its cost. Other tasks get theirs at this interval.
-_YIELD_SECONDS = 0.01
+_YIELD_SECONDS = 0.05
 
 
 class Playthrough:
@@ -128,7 +128,7 @@ class Playthrough:
             failure=failure,
             objective=memory.objective,
             notes=memory.notes,
-            progress=memory.tracker.progress(),
+            progress=memory.tracker.progress,
             milestones=memory.tracker.milestones[reached:],
         )
 
@@ -175,7 +175,7 @@ class Playthrough:
                 run=run,
                 last=self._sight,
                 accepted=tracker.accepted,
-                progress=tracker.progress(),
+                progress=tracker.progress,
                 longest_unchanged_run=tracker.longest_unchanged_run,
                 longest_recurring_run=tracker.longest_recurring_run,
             )

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from clankie.contracts import Observation
 from clankie.contracts.mind import Progress
+from clankie.contracts.observations import Position
 
 MAPS_KEPT = 256
 STALL_TURNS = 12
@@ -61,9 +62,11 @@ class Tracker:
 
     def _note(self, seen: Observation) -> None:
         self.milestones += [m for m in seen.milestones or () if m not in self.milestones]
-        if seen.overworld is None:
-            return
-        at = seen.overworld.position
+        if seen.overworld:
+            self._stand(seen.overworld.position)
+        self.progress = self._progress()
+
+    def _stand(self, at: Position) -> None:
         if (tile := (at.map_id, at.x, at.y)) not in self._tiles:
             self._tiles.add(tile)
             self._since_new_tile = 0
@@ -72,7 +75,7 @@ class Tracker:
             self._map_visits += 1
             self._on_map = 0
 
-    def progress(self) -> Progress:
+    def _progress(self) -> Progress:
         tiles = len(self._tiles)
         return Progress(
             distinct_tiles=tiles,

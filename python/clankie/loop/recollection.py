@@ -41,7 +41,7 @@ class Recollection:
             game=self._game,
             observation=sight.observation,
             history=tuple(self._history),
-            progress=tracker.progress(),
+            progress=tracker.progress,
             signals=signals,
             objective=self.objective,
             notes=self.notes,
