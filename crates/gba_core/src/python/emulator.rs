@@ -130,6 +130,11 @@ impl PyEmulator {
         self.lock(py).sample_rate()
     }
 
+    /// Runs one frame and draws nothing. `buttons` are bits, as in a result's `input`.
+    fn tick(&self, py: Python, buttons: u16) {
+        self.lock(py).run_unseen(1, Buttons::from_bits_truncate(buttons));
+    }
+
     fn run(&self, py: Python, mut frames: u32, buttons: Vec<String>) -> PyResult<()> {
         let buttons = buttons.into_iter().map(|name| button(&name)).collect::<PyResult<_>>()?;
         while frames > FRAMES_BETWEEN_SIGNALS {

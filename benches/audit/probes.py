@@ -1,0 +1,78 @@
+"""Experiments on a scratch console: what would a button do now?"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.replay import PAD
+from audit.witnesses.base import Spot, Witness
+
+# A press shows in the picture within this many frames on any screen that is listening.
+GLIMPSE = 4
+# The slowest step, a jump, and a turn after it.
+_STRIDE_FRAMES = 48
+_ENCOUNTER_FRAMES = 400
+
+
+class Push(NamedTuple):
+    faced: bool
+    moved: bool
+    interrupted: bool
+
+
+class Probes:
+    """Each experiment starts from the state of `subject`, which is never changed."""
+
+    def __init__(self, subject: Witness, scratch: Witness) -> None:
+        self._subject, self._scratch = subject, scratch
+        self._idle: dict[int, str] = {}
+
+    @cached_property
+    def _state(self) -> bytes:
+        return self._subject.emulator.save_state()
+
+    def _after(self, buttons: int, hold: int, frames: int, delay: int = 0) -> Witness:
+        emulator = self._scratch.emulator
+        emulator.load_state(self._state)
+        for held in [0] * delay + [buttons] * hold:
+            emulator._native.tick(held)
+        emulator.run(frames - delay - hold)
+        return self._scratch
+
+    def answers(self, buttons: int, hold: int = 1, frames: int = GLIMPSE, delay: int = 0) -> bool:
+        """The picture after a press differs from the picture after none."""
+        if frames not in self._idle:
+            self._idle[frames] = self._after(0, 0, frames).emulator.digest()
+        return self._after(buttons, hold, frames, delay).emulator.digest() != self._idle[frames]
+
+    def picture_soon(self) -> NDArray[np.uint8]:
+        """The picture lags behind memory."""
+        return self._after(0, 0, GLIMPSE).emulator.screen
+
+    def spot_soon(self) -> Spot | None:
+        """The camera lags behind the player."""
+        return self._after(0, 0, 2).spot()
+
+    def battle_comes(self) -> bool:
+        """The map is already being wiped away for a battle."""
+        witness = self._after(0, 0, 0)
+        for _ in range(_ENCOUNTER_FRAMES):
+            if witness.in_battle():
+                return True
+            witness.emulator._native.tick(0)
+        return False
+
+    def push(self, way: str, frames: int = _STRIDE_FRAMES) -> Push:
+        """Holds a direction until the player moves that way, or has faced it for a while."""
+        witness = self._after(0, 0, 0)
+        start, faced = witness.spot(), 0
+        for _ in range(frames):
+            witness.emulator._native.tick(PAD[way])
+            spot = witness.spot()
+            faced += spot is not None and witness.facing() == way
+            interrupted = spot is None or not witness.steering()
+            if interrupted or (faced and spot != start) or faced > 12:
+                return Push(faced > 0, spot != start, interrupted)
+        return Push(faced > 0, witness.spot() != start, False)
