@@ -51,7 +51,8 @@ class Stage:
         group = max(n for n, first in enumerate(groups) if first <= slot)
         self.write(self.save, "hhBBbxhh", x, y, group, (slot - groups[group]) // 4, -1, x, y)
         self.write(self.at["gMain"] + 4, "I", self.at["CB2_LoadMap"] | 1)
-        self.game.wait(150)
+        self.game.wait(10)
+        self.game.advance_dialog()
 
     def give(self, item, count=1, pocket=0):
         slot = self.read(self.at["gBagPockets"] + 8 * pocket)
@@ -77,3 +78,32 @@ class Stage:
         words[3 * place : 3 * place + 3] = struct.unpack("<3I", block)
         self.write(at + 28, "H", sum(word + (word >> 16) for word in words) & 0xFFFF)
         self.write(at + 32, "12I", *(word ^ key for word in words))
+
+    def beat_all_trainers(self):
+        flags = self.save + (0x1270 if self.hoenn else 0xEE0) + 0x500 // 8
+        self.emulator.write(flags, b"\xff" * ((0x360 if self.hoenn else 0x300) // 8))
+
+    def wild_battle(self):
+        """Paces in the grass until a battle waits for its first order."""
+        for lap in range(200):
+            seen = self.game.observe()
+            if seen.battle:
+                return self.game.advance_dialog().observation
+            here = seen.overworld.position
+            self.game.walk_to(here.x + (-1) ** lap, here.y)
+        raise AssertionError("no wild battle came")
+
+    def finish(self, action):
+        """Repeats an action for as long as it only runs out of budget."""
+        while (result := action()).stop_reason in ("frame_bound_reached", "input_bound_reached"):
+            pass
+        return result
+
+
+def ids(menu):
+    return [entry.id for entry in menu.entries]
+
+
+def spot(seen):
+    position = seen.overworld.position
+    return position.map_id, position.x, position.y

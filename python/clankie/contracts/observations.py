@@ -238,6 +238,7 @@ class Trainer(Model):
     name: str
     money: int
     badges: int
+    gender: Literal["boy", "girl"] | None = None
 
 
 class Opponent(Model):

@@ -93,15 +93,23 @@ pub struct Errand {
     selection: Option<Selection>,
     /// The battle screen has been up since the subject was chosen.
     fought: bool,
+    battle_result: Option<Phase>,
 }
 
 impl Errand {
     pub fn new(picks: impl IntoIterator<Item = Pick>, proof: Proof) -> Self {
-        Self { picks: picks.into_iter().collect(), proof, selection: None, fought: false }
+        Self {
+            picks: picks.into_iter().collect(),
+            proof,
+            selection: None,
+            fought: false,
+            battle_result: None,
+        }
     }
 
     pub fn run(&mut self, d: &mut Driver) -> Ending {
         let stale = d.dialog().filter(|_| d.scene.control == Control::Choice);
+        d.facts.battle_result = self.battle_result;
         let mut reader = Reader::new(d, stale);
         let outcome = self.pick_all(d, &mut reader);
         let ending = match outcome {
@@ -109,6 +117,7 @@ impl Errand {
             Ok(_) => reader.close(d, outcome),
         };
         self.note_fighting(d);
+        self.battle_result = d.facts.battle_result;
         d.facts.selection.clone_from(&self.selection);
         if let Proof::Gained { item, count } = &self.proof {
             d.facts.bought = Some(held(d, item).saturating_sub(*count));

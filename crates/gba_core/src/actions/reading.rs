@@ -37,7 +37,8 @@ impl Reader {
     /// `stale` is a box that the mind has read, and that stays out of the transcript.
     pub fn new(d: &Driver, stale: Option<Dialog>) -> Self {
         let in_battle = d.scene.mode.is_battle() || d.battle().is_some();
-        Self { shown: stale, in_battle, ..Self::default() }
+        let after_battle = !in_battle && d.facts.battle_result.is_some();
+        Self { shown: stale, in_battle, after_battle, ..Self::default() }
     }
 
     /// Reads until the game wants something other than A.

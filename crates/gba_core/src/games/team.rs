@@ -70,6 +70,8 @@ pub struct Bag {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Trainer {
     pub name: String,
+    /// `boy` or `girl`; `None` in a game that does not ask.
+    pub gender: Option<&'static str>,
     pub money: u32,
     pub badges: u8,
 }

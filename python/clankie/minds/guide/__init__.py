@@ -13,7 +13,7 @@ from clankie.contracts import (
 from clankie.contracts.observations import Overworld
 from clankie.minds.explorer import Explorer
 from clankie.minds.guide.answers import answer, needs_rest
-from clankie.minds.guide.walkthroughs import WALKTHROUGHS, Step
+from clankie.minds.guide.walkthroughs import Step, walkthrough
 
 
 class Guide:
@@ -25,14 +25,15 @@ class Guide:
         """The maps seen, and those that their exits lead to: what `travel_to` accepts."""
 
     def decide(self, view: View) -> Decision:
-        seen, walkthrough = view.observation, WALKTHROUGHS.get(view.game or "", ())
+        seen = view.observation
+        steps = walkthrough(view.game, girl=bool(seen.trainer and seen.trainer.gender == "girl"))
         reached = seen.milestones or ()
         # A later milestone settles the earlier ones, which a borrowed save may have skipped.
-        done = max((n + 1 for n, s in enumerate(walkthrough) if s.milestone in reached), default=0)
+        done = max((n + 1 for n, s in enumerate(steps) if s.milestone in reached), default=0)
         refused = view.history and view.history[-1].status is Status.REJECTED
-        if done == len(walkthrough) or refused or seen.scene.mode is Mode.UNKNOWN:
+        if done == len(steps) or refused or seen.scene.mode is Mode.UNKNOWN:
             return self._explorer.decide(view)
-        step = walkthrough[done]
+        step = steps[done]
         action: Action | None = AdvanceDialog()
         if seen.free and seen.overworld:
             action = self._move(seen, seen.overworld, step)

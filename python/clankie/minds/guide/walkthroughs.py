@@ -67,19 +67,27 @@ _KANTO = (
     ),
 )
 
-_HOME, _NEXT_DOOR = "littleroot-town/brendans-house", "littleroot-town/mays-house"
+_BOYS, _GIRLS = "littleroot-town/brendans-house", "littleroot-town/mays-house"
+
+
+def _moving_in(home: str, clock: int, next_door: str, ball: int) -> tuple[Step, ...]:
+    """The two houses mirror each other, and the player's is the boy's or the girl's."""
+    return (
+        Step(
+            "littleroot_town",
+            "get off the truck",
+            Errand(("littleroot-town",), {"inside-of-truck": WalkTo(x=4, y=2)}),
+        ),
+        Step("clock_set", "set the clock", talk(f"{home}-1f", f"{home}-2f", at=(clock, 1))),
+        Step(
+            "met_rival",
+            "meet the neighbour",
+            talk("littleroot-town", f"{next_door}-1f", f"{next_door}-2f", at=(ball, 4)),
+        ),
+    )
+
+
 _HOENN = (
-    Step(
-        "littleroot_town",
-        "get off the truck",
-        Errand(("littleroot-town",), {"inside-of-truck": WalkTo(x=4, y=2)}),
-    ),
-    Step("clock_set", "set the clock", talk(f"{_HOME}-1f", f"{_HOME}-2f", at=(5, 1))),
-    Step(
-        "met_rival",
-        "meet the neighbour",
-        talk(f"{_HOME}-1f", "littleroot-town", f"{_NEXT_DOOR}-1f", f"{_NEXT_DOOR}-2f", at=(5, 4)),
-    ),
     Step("starter", "rescue Birch", talk("littleroot-town", "route-101", at=(7, 14))),
     Step("oldale_town", "go north", go("littleroot-town", "route-101", "oldale-town")),
     Step(
@@ -118,6 +126,8 @@ _HOENN = (
         nurse("rustboro-city"),
     ),
 )
+_AS_BOY = (*_moving_in(_BOYS, 5, _GIRLS, 5), *_HOENN)
+_AS_GIRL = (*_moving_in(_GIRLS, 3, _BOYS, 3), *_HOENN)
 
 _TOWN, _TOWER = "willow-hollow", "fern-trail/lantern-tower"
 _PRACTICE = (
@@ -127,4 +137,14 @@ _PRACTICE = (
     Step("complete", "light the lantern", talk(_TOWN, "fern-trail", _TOWER, at=(3, 2))),
 )
 
-WALKTHROUGHS = {"firered": _KANTO, "leafgreen": _KANTO, "emerald": _HOENN, "practice": _PRACTICE}
+
+def walkthrough(game: str | None, girl: bool) -> tuple[Step, ...]:
+    match game:
+        case "firered" | "leafgreen":
+            return _KANTO
+        case "emerald":
+            return _AS_GIRL if girl else _AS_BOY
+        case "practice":
+            return _PRACTICE
+        case _:
+            return ()

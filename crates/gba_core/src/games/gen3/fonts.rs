@@ -207,10 +207,9 @@ impl Fonts {
             for font in &self.0 {
                 let (line, unexplained) = font.read(&columns, top);
                 // Icons and borders are full of shapes that pass for dots and dashes.
-                let telling = |letter: char| {
-                    letter.is_alphanumeric() || (unexplained == 0 && "▶…?!".contains(letter))
-                };
-                if !line.marks.iter().any(|(_, glyph)| glyph.text.starts_with(telling)) {
+                let mut texts = line.marks.iter().map(|(_, glyph)| glyph.text);
+                let signs = unexplained == 0 && texts.clone().all(|text| "▶…?!.".contains(text));
+                if !signs && !texts.any(|text| text.starts_with(char::is_alphanumeric)) {
                     continue;
                 }
                 // The tops of tall letters alone can pass for a few small glyphs.

@@ -165,6 +165,7 @@ impl Snapshot<'_> {
         let block = self.m.pointer(self.at.save_block_2).filter(|_| self.playing())?;
         Some(Trainer {
             name: self.name(block, 7),
+            gender: ["boy", "girl"].get(usize::from(self.m.u8(block + 8))).copied(),
             money: self.m.u32(self.save_block() + self.pick(0x290, 0x490)) ^ self.encryption_key(),
             badges: (0..8).filter(|&index| self.badge(index)).count() as u8,
         })

@@ -52,7 +52,12 @@ fn member(m: &Memory, slot: u8) -> Option<Member> {
 /// `None` until the player has a name, as there is no player before that.
 pub fn trainer(m: &Memory) -> Option<Trainer> {
     let name = text(m, NAME);
-    (!name.is_empty()).then(|| Trainer { name, money: m.u16(MONEY).into(), badges: 0 })
+    (!name.is_empty()).then(|| Trainer {
+        gender: None,
+        name,
+        money: m.u16(MONEY).into(),
+        badges: 0,
+    })
 }
 
 pub fn party(m: &Memory) -> Option<Party> {

@@ -1,0 +1,203 @@
+"""Routes on the real maps."""
+
+import pytest
+
+from staging import ids, spot
+
+STRONG_TEAM = "on_land_before_water"
+
+
+@pytest.fixture
+def roamer(stage):
+    """A strong team that nothing interrupts, put on a map."""
+
+    def put(family, *where):
+        scene = stage(family, STRONG_TEAM)
+        scene.beat_all_trainers()
+        scene.repel(10_000)
+        if scene.hoenn:
+            scene.flag(0x12F, on=False)  # FLAG_HAS_MATCH_CALL
+        scene.warp(*where)
+        return scene
+
+    return put
+
+
+WARPS = {
+    "firered door": ("firered", "PalletTown", 8, 9, (6, 7), "pallet-town/players-house-1f", 4, 8),
+    "firered mat": ("firered", "PalletTown_PlayersHouse_1F", 8, 6, (4, 8), "pallet-town", 6, 8),
+    "firered stairs": (
+        "firered",
+        "PalletTown_PlayersHouse_1F",
+        4,
+        7,
+        (10, 2),
+        "pallet-town/players-house-2f",
+        10,
+        2,
+    ),
+    "firered ladder": ("firered", "MtMoon_1F", 6, 8, (5, 6), "mt-moon/b1f", 3, 3),
+    "firered seam": ("firered", "PalletTown", 12, 4, (12, -1), "route-1", 12, 39),
+    "emerald door": ("emerald", "OldaleTown", 10, 10, (14, 6), "oldale-town/mart", 3, 7),
+    "emerald mat": ("emerald", "OldaleTown_Mart", 3, 5, (4, 7), "oldale-town", 14, 7),
+    "emerald stairs": (
+        "emerald",
+        "LittlerootTown_MaysHouse_2F",
+        4,
+        3,
+        (1, 1),
+        "littleroot-town/mays-house-1f",
+        2,
+        3,
+    ),
+    "emerald cave": ("emerald", "Route116", 47, 10, (47, 8), "rusturf-tunnel", 4, 10),
+    "emerald seam": ("emerald", "OldaleTown", 10, 10, (-1, 10), "route-102", 49, 10),
+}
+
+
+@pytest.mark.parametrize("case", WARPS.values(), ids=WARPS)
+def test_a_walk_goes_through_the_exit_that_is_its_target(roamer, case):
+    family, symbol, x, y, target, *arrival = case
+    result = roamer(family, symbol, x, y).game.walk_to(*target)
+    assert (result.status, result.stop_reason) == ("completed", "warped")
+    assert spot(result.observation) == tuple(arrival)
+
+
+def test_a_ledge_is_a_short_way_down_and_a_long_way_back(roamer):
+    game = roamer("emerald", "Route101", 9, 5).game
+    assert game.observe().overworld.minimap.at(9, 6) == "v"
+    down, back = game.walk_to(9, 7), game.walk_to(9, 5)
+    assert (down.walk.steps, down.stop_reason, back.stop_reason) == (2, "arrived", "arrived")
+    assert back.walk.steps > 6
+
+
+def test_a_bridge_is_crossed_above_and_passed_below(stage):
+    # Route 119's bridge spans the river at rows 33 and 34.
+    surfer = stage("emerald", "south_of_a_waterfall")
+    surfer.repel(1000)
+    under = surfer.game.walk_to(18, 37)
+    assert (under.walk.steps, under.observation.overworld.gait) == (7, "surf")
+
+    surfer.warp("Route119", 13, 34)
+    over = surfer.game.walk_to(22, 34)
+    assert (over.walk.steps, over.observation.overworld.gait) == (9, "foot")
+    assert surfer.game.walk_to(18, 36).refusal.code == "walk_target_impassable"
+
+
+def test_repel_wearing_off_is_named_and_asking_again_arrives(roamer, family):
+    scene = roamer(
+        family, *{"firered": ("PalletTown", 3, 3), "emerald": ("OldaleTown", 3, 10)}[family]
+    )
+    target = {"firered": (11, 3), "emerald": (11, 10)}[family]
+    scene.repel(3)
+    stopped = scene.game.walk_to(*target)
+    assert (stopped.status, stopped.stop_reason, stopped.walk.steps) == (
+        "incomplete",
+        "transition",
+        3,
+    )
+    assert "REPEL" in stopped.effect
+    scene.game.advance_dialog()
+    assert spot(scene.game.walk_to(*target).observation)[1:] == target
+
+
+def test_wanderers_never_strand_a_walk(roamer):
+    game = roamer("firered", "PalletTown", 3, 17).game
+    for lap in range(12):
+        game.wait(1 + 17 * lap)
+        result = game.walk_to(*[(20, 18), (3, 17)][lap % 2])
+        assert result.stop_reason == "arrived", result.effect
+
+
+def test_a_tree_in_the_only_way_is_named_and_can_be_cut(roamer):
+    game = roamer("firered", "ViridianCity", 14, 23).game
+    blocked = game.walk_to(8, 25)
+    assert (blocked.stop_reason, blocked.walk.blocked_by.name) == ("npc", "cut tree")
+    assert ids(game.interact(11, 24).observation.menu) == ["yes", "no"]
+    game.select("yes")
+    game.advance_dialog()
+    assert game.walk_to(8, 25).stop_reason == "arrived"
+
+
+def test_water_is_refused_on_foot_then_surfed_and_left(roamer):
+    game = roamer("firered", "ViridianCity", 14, 24).game
+    assert "is water" in game.walk_to(12, 28).refusal.reason
+    game.interact(14, 26)
+    game.select("yes")
+    game.advance_dialog()
+    assert game.walk_to(12, 28).observation.overworld.gait == "surf"
+    ashore = game.walk_to(14, 24)
+    assert (ashore.stop_reason, ashore.observation.overworld.gait) == ("arrived", "foot")
+
+
+def test_a_waterfall_is_climbed_by_interact_and_descended_by_walking(stage):
+    scene = stage("emerald", "south_of_a_waterfall")
+    scene.repel(1000)
+    game = scene.game
+    assert game.walk_to(18, 23).refusal.code == "no_path_to_target"
+    game.interact(18, 28)
+    game.select("yes")
+    assert spot(game.advance_dialog().observation) == ("route-119", 18, 24)
+    assert game.walk_to(18, 31).stop_reason == "arrived"
+
+
+def test_a_muddy_slope_only_leads_down(stage):
+    up = stage("emerald", "south_of_a_muddy_slope").game.travel_to("safari zone northwest")
+    down = stage("emerald", "north_of_a_muddy_slope").game.travel_to("Safari Zone Southwest")
+    assert (up.refusal.code, down.stop_reason) == ("no_path_to_target", "arrived")
+
+
+def test_currents_are_ridden_one_way(stage):
+    scene = stage("emerald", "water_currents")
+    scene.beat_all_trainers()
+    scene.repel(10_000)
+    scene.flag(0x12F, on=False)
+    assert scene.game.walk_to(-1, 17).stop_reason == "warped"
+    result = scene.finish(lambda: scene.game.travel_to("route 133"))
+    assert (result.stop_reason, spot(result.observation)[0]) == ("arrived", "route-133")
+
+
+def test_a_maze_of_spinners_is_solved(roamer):
+    scene = roamer("firered", "RocketHideout_B3F", 18, 3)
+    result = scene.game.walk_to(15, 18)
+    assert (result.stop_reason, spot(result.observation)[0]) == ("warped", "rocket-hideout/b4f")
+    assert result.walk.steps == result.walk.planned_steps
+
+
+def test_ice_is_slid_over(roamer):
+    scene = roamer("emerald", "ShoalCave_LowTideIceRoom", 17, 10)
+    result = scene.game.interact(12, 21)
+    assert (result.stop_reason, result.walk.faced) == ("dialog_closed", "item ball")
+
+
+def test_strength_and_rock_smash_work_through_interact(roamer):
+    game = roamer("firered", "VictoryRoad_1F", 11, 19).game
+    game.interact(7, 18)
+    game.select("yes")
+    game.advance_dialog()
+    game.walk_to(8, 18)
+    pushed = game.press("left", hold_frames=32).observation.overworld
+    assert pushed.occupant_at(6, 18).name == "strength boulder"
+
+    game = roamer("emerald", "Route111", 19, 103).game
+    game.interact(19, 100)
+    game.select("yes")
+    assert game.advance_dialog().observation.overworld.occupant_at(19, 100) is None
+
+
+def test_fly_goes_to_a_visited_town(stage, family):
+    game = stage(family, STRONG_TEAM).game
+    town = {"firered": "pallet-town", "emerald": "fortree-city"}[family]
+    game.press("start")
+    for entry in ("pokemon", "party-slot-4", "fly", town):
+        result = game.select(entry)
+    assert (result.observation.free, spot(result.observation)[0]) == (True, town)
+
+
+def test_travel_knows_visited_places_and_their_neighbours_only(roamer):
+    scene = roamer("firered", "ViridianCity", 26, 28)
+    game = scene.game
+    assert game.travel_to("Cerulean City").refusal.code == "place_unknown"
+    assert game.travel_to("house").refusal.code == "place_ambiguous"
+    result = scene.finish(lambda: game.travel_to("oaks lab"))
+    assert spot(result.observation)[0] == "pallet-town/professor-oaks-lab"
