@@ -6,13 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+import clankie
 from audit.replay import PAD
 from audit.witnesses.base import Spot, Witness
+from clankie.contracts import Observation
 
 # A press shows in the picture within this many frames on any screen that is listening.
 GLIMPSE = 4
 # The slowest step, a jump, and a turn after it.
 _STRIDE_FRAMES = 48
+# A turn on the spot, on a map so crowded that the game drops every other frame.
+_TURN_FRAMES = 20
 _ENCOUNTER_FRAMES = 400
 
 
@@ -55,6 +59,16 @@ class Probes:
         """The camera lags behind the player."""
         return self._after(0, 0, 2).spot()
 
+    def told_soon(self) -> Observation:
+        """What Clankie says a moment later. A menu listens just before it is drawn."""
+        emulator = self._after(0, 0, 2).emulator
+        return clankie.open(bytes(emulator.cartridge), state=emulator.save_state()).observe()
+
+    def walks_away(self) -> bool:
+        """A direction closes the box, as it does for FireRed's signs."""
+        witness = self._after(0, 0, 0)
+        return not witness.steering() and self._after(PAD["south"], 1, GLIMPSE).steering()
+
     def battle_comes(self) -> bool:
         """The map is already being wiped away for a battle."""
         witness = self._after(0, 0, 0)
@@ -73,6 +87,6 @@ class Probes:
             spot = witness.spot()
             faced += spot is not None and witness.facing() == way
             interrupted = spot is None or not witness.steering()
-            if interrupted or (faced and spot != start) or faced > 12:
+            if interrupted or (faced and spot != start) or faced > _TURN_FRAMES:
                 return Push(faced > 0, spot != start, interrupted)
         return Push(faced > 0, witness.spot() != start, False)

@@ -2,6 +2,9 @@
 
 from collections import Counter
 
+import numpy as np
+from numpy.typing import NDArray
+
 from audit.checks.turn import Turn
 from audit.replay import OFFSETS, PAD, A, B
 from audit.witnesses.base import Critter, letters
@@ -12,6 +15,7 @@ _UNWRAPPED = ("yes-no", "bag", "shop-list")
 _SLOW_ANSWER = 90
 # The games make some menus ignore their first frames.
 _DEBOUNCE = 8
+_REDRAW = 10
 _FADED = 240
 
 
@@ -105,7 +109,13 @@ def _text(turn: Turn) -> None:
             return
         true = witness.box_drawn(picture) == opened
         true = true or witness.box_drawn(turn.probes.picture_soon()) == opened
+        true = true or (opened and _window_drawn(picture))
         turn.test("dialog open" if opened else "dialog closed", true)
+
+
+def _window_drawn(pixels: NDArray[np.uint8]) -> bool:
+    """Braille and the PC's remarks have windows of their own: some row has a long run of paper."""
+    return any(b"\1" * 88 in row.tobytes() for row in pixels.min(axis=2) > _FADED)
 
 
 def _controls(turn: Turn) -> None:
@@ -115,7 +125,8 @@ def _controls(turn: Turn) -> None:
     if turn.witness.hides_a_choice():
         turn.test("hidden choice", not (scene.input_ready or scene.waiting_for_dialog_advance))
     elif not scene.input_ready:
-        turn.test("no choice is open", not probes.answers(PAD["south"]))
+        listens = probes.answers(PAD["south"]) and not probes.walks_away()
+        turn.test("no choice is open", not listens or probes.told_soon().scene.input_ready)
     elif (world := turn.after.overworld) and not turn.after.menu:
         _freedom(turn, world)
 
@@ -153,7 +164,8 @@ def _menu(turn: Turn, menu: Menu) -> None:
         return
     if menu.menu_id in _UNWRAPPED:
         if listens:
-            turn.test("cursor", probes.answers(PAD["north"]) == (menu.cursor > 0), menu.cursor)
+            moves = probes.answers(PAD["north"], 1, _REDRAW)
+            turn.test("cursor", moves == (menu.cursor > 0), menu.cursor)
         return
     try:
         cursor = turn.witness.cursors()[menu.menu_id]

@@ -1,5 +1,6 @@
 """One turn's claims beside the evidence, and the verdicts on them."""
 
+import re
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
@@ -59,7 +60,7 @@ class Turn:
         if text in earlier + "".join(passages) or self.witness.holds(text):
             return True
         misread = get_close_matches(text, [earlier, *passages], cutoff=0.9)
-        return not misread and all(self.witness.holds(letters(word)) for word in box.split())
+        return not misread and all(map(self.witness.holds, re.findall("[A-Za-zé]+", box)))
 
     def battle_is_on(self) -> bool:
         return self.now.in_battle or self.probes.battle_comes()

@@ -293,7 +293,9 @@ class Gen3(Witness):
         at = self._at
         standard = ("start-menu", "shop-menu", "party-action-menu")
         cursors = dict.fromkeys(standard, self.number(at.menu + 2, 1))
-        if (slot := self.number(at.party_menu + 9, 1)) < 6:
+        first, second, action = self.read(at.party_menu + 9, 3)
+        # PARTY_ACTION_SWITCH and PARTY_ACTION_SOFTBOILED ask for a second member.
+        if (slot := second if action in (8, 10) else first) < 6:
             cursors["party-menu"] = slot
         if self.number(at.battlers_count, 1) == 2:
             cursors["battle-action-menu"] = self.number(at.action_selection_cursor, 1)
