@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from clankie.body import Identity, Sight
-from clankie.body.local import _Frame
+from clankie.body.frames import Still
 from clankie.contracts import Observation
 from clankie.contracts.results import Report
 
@@ -81,7 +81,7 @@ def refused(code, reason="it cannot be"):
 
 
 def sight(observation, shade=0):
-    picture = _Frame(f"{shade:016x}", np.full((160, 240, 3), shade, np.uint8))
+    picture = Still(f"{shade:016x}", np.full((160, 240, 3), shade, np.uint8))
     return Sight(observation, picture, {"body": "local"})
 
 

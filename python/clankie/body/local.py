@@ -1,38 +1,20 @@
 """A body that is an emulator in this process. It stands still between actions."""
 
-import hashlib
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from clankie import _core
 from clankie.body import Identity, Sight
+from clankie.body.frames import Still
 from clankie.contracts import Action, Limits, Observation
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
 
 StrPath = str | os.PathLike[str]
-
-
-@dataclass(frozen=True, slots=True)
-class _Frame:
-    digest: str
-    _pixels: NDArray[np.uint8]
-
-    @property
-    def pixels(self) -> NDArray[np.uint8]:
-        return self._pixels.copy()
-
-    def png(self) -> bytes:
-        return _core.encode_png(self._pixels.tobytes())
-
-    def sha256(self) -> str:
-        return hashlib.sha256(self._pixels.data).hexdigest()
 
 
 class LocalBody:
@@ -97,7 +79,7 @@ class LocalBody:
         revision = self.emulator._native.revision
         if self._seen is None or self._seen[0] != revision:
             observation = Observation.model_validate_json(self._session.observe())
-            picture = _Frame(self.emulator.digest(), self.emulator.screen)
+            picture = Still.of(self.emulator)
             self._seen = revision, Sight(observation, picture, self._provenance)
         return self._seen[1]
 
