@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 import clankie
 from audit.replay import PAD
 from audit.witnesses.base import Spot, Witness
-from clankie.contracts import Observation
 
 # A press shows in the picture within this many frames on any screen that is listening.
 GLIMPSE = 4
@@ -59,10 +58,11 @@ class Probes:
         """The camera lags behind the player."""
         return self._after(0, 0, 2).spot()
 
-    def told_soon(self) -> Observation:
-        """What Clankie says a moment later. A menu listens just before it is drawn."""
+    def menu_comes(self) -> bool:
+        """A menu listens just before it is drawn, and Clankie tells of it once it is."""
         emulator = self._after(0, 0, 2).emulator
-        return clankie.open(bytes(emulator.cartridge), state=emulator.save_state()).observe()
+        seen = clankie.open(bytes(emulator.cartridge), state=emulator.save_state()).observe()
+        return seen.menu is not None and emulator.digest() != self._subject.emulator.digest()
 
     def walks_away(self) -> bool:
         """A direction closes the box, as it does for FireRed's signs."""
