@@ -6,7 +6,7 @@ from staging import ids, spot
 
 IN_GRASS = "in_tall_grass_after_receiving_pokeballs"
 MASTER_BALL, POTION, ORAN_BERRY = 1, 13, 139
-TACKLE, SPLASH = 33, 150
+TACKLE, SPLASH, AERIAL_ACE = 33, 150, 332
 
 
 @pytest.fixture
@@ -136,6 +136,7 @@ def test_a_double_battle_has_two_choosers_and_targets(stage):
     scene = stage("emerald", "on_land_before_water")
     game = scene.game
     scene.flag(0x500 + 481, on=False)  # TRAINER_AMY_AND_LIV_1
+    scene.moves(0, [AERIAL_ACE])
     scene.warp("Route103", 65, 14)
     assert game.interact(65, 12).stop_reason == "battle_started"
     battle = game.advance_dialog().observation.battle
@@ -145,6 +146,6 @@ def test_a_double_battle_has_two_choosers_and_targets(stage):
         "MINUN",
     )
     assert game.flee().refusal.code == "cannot_flee"
-    assert game.use_move("tackle", "opponent-1").observation.fighter.species == "LINOONE"
+    assert game.use_move("aerial ace", "opponent-1").observation.fighter.species == "LINOONE"
     after = scene.finish(lambda: game.use_move("belly drum")).observation.battle
     assert (after.opponent.hp_percent, after.second_opponent.hp_percent) == (100, 0)

@@ -49,13 +49,13 @@ def test_buying_and_selling(shopper):
     assert (seen.menu.entry("potion").detail, seen.trainer.money) == ("×1", money - 600)
 
 
-def test_a_long_pocket_scrolls_to_its_last_item(team):
-    for item in range(14, 38):
-        team.give(item)
-    team.give(POTION)
-    team.health(1, 5)
-    result = team.finish(lambda: team.game.use_item("Potion", 1))
-    assert (result.status, result.observation.party.members[1].current_hp) == ("completed", 25)
+def test_a_long_pocket_scrolls_to_its_last_item(stage, family):
+    scene = stage(family, "in_tall_grass_after_receiving_pokeballs")
+    for item in (*range(14, 38), POTION):
+        scene.give(item)
+    scene.health(0, 1)
+    result = scene.finish(lambda: scene.game.use_item("Potion", 0))
+    assert (result.status, result.observation.party.members[0].current_hp) == ("completed", 21)
 
 
 def test_a_machine_teaches_its_move(stage, family):

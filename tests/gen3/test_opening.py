@@ -81,7 +81,7 @@ def test_the_starter_fanfare_takes_one_advance_dialog(stage):
     held = game.wait(100).observation
     assert held.dialog.text == result.transcript[1]
     assert held.scene.mode == "dialog"
-    assert not (held.scene.input_ready or held.scene.waiting_for_dialog_advance)
+    assert (held.scene.input_ready, held.scene.waiting_for_dialog_advance) == (False, False)
 
 
 def test_seeds_repeat_and_differ_after_naming(rom, guided):

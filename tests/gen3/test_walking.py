@@ -166,8 +166,9 @@ def test_a_maze_of_spinners_is_solved(roamer):
 
 def test_ice_is_slid_over(roamer):
     scene = roamer("emerald", "ShoalCave_LowTideIceRoom", 17, 10)
-    result = scene.game.interact(12, 21)
-    assert (result.stop_reason, result.walk.faced) == ("dialog_closed", "item ball")
+    result = scene.game.walk_to(12, 21)
+    assert (result.stop_reason, result.walk.steps) == ("arrived", result.walk.planned_steps)
+    assert result.inputs_spent < result.walk.steps / 2
 
 
 def test_strength_and_rock_smash_work_through_interact(roamer):
@@ -175,9 +176,8 @@ def test_strength_and_rock_smash_work_through_interact(roamer):
     game.interact(7, 18)
     game.select("yes")
     game.advance_dialog()
-    game.walk_to(8, 18)
-    pushed = game.press("left", hold_frames=32).observation.overworld
-    assert pushed.occupant_at(6, 18).name == "strength boulder"
+    pushed = game.press("up").observation.overworld
+    assert pushed.occupant_at(7, 17).name == "strength boulder"
 
     game = roamer("emerald", "Route111", 19, 103).game
     game.interact(19, 100)

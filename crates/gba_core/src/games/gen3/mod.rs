@@ -21,6 +21,8 @@ mod screens;
 mod storage;
 mod symbols;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod text;
 mod windows;
 

@@ -130,7 +130,8 @@ const ROLES: &[(Role, &str)] = &[
         "Task_NewGameBirchSpeech_SlideOutOldGenderSprite Task_NewGameBirchSpeech_SlideInNewGenderSprite
          Task_OakSpeech_DoNamingScreen Task_GoToBuyOrSellMenu
          Task_Bag_OldManTutorial Task_WallyTutorialBagMenu Task_SwitchBagPocket Task_AnimateSwitchPockets
-         Task_PokeSum_FlipPages Task_FlipPages_FromInfo Task_PokeSum_SwitchDisplayedPokemon",
+         Task_PokeSum_FlipPages Task_FlipPages_FromInfo Task_PokeSum_SwitchDisplayedPokemon
+         Task_WaitForFadeShowStartMenu Task_WaitFadeAndCreateStartMenuTask Task_Scene1_Load",
     ),
     (
         Role::Waits,

@@ -56,8 +56,7 @@ impl<'a> Snapshot<'a> {
             m.tail(entry).first_chunk().filter(|_| id < WINDOWS)?;
         let [layer, left, top, columns, rows] = [layer, left, top, columns, rows].map(u32::from);
         if layer > 3
-            || columns == 0
-            || rows == 0
+            || ![columns, rows].iter().all(|side| (1..=32).contains(side))
             || m.u16(DISPCNT) & (0x100 << layer | FORCED_BLANK) != 0x100 << layer
         {
             return None;
