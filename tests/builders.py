@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from clankie.body import Identity, Sight
+from clankie.body import Deed, Identity, Sight
 from clankie.body.frames import Still
 from clankie.contracts import Observation
 from clankie.contracts.results import Report
@@ -98,11 +98,11 @@ class ScriptedBody:
     async def observe(self):
         return self.sight
 
-    async def act(self, action):
+    async def act(self, action, seen):
         self.actions.append(action)
         answer, after = self.script.pop(0) if len(self.script) > 1 else self.script[0]
-        self.sight = sight(after)
-        return answer
+        before, self.sight = self.sight, sight(after)
+        return Deed(answer, before, self.sight)
 
 
 class Says:

@@ -12,6 +12,14 @@ from clankie.contracts.parsing import parse_action, parse_decision
 
 RUST = Path(__file__).parents[2] / "crates/gba_core/src"
 
+HOSTED_ONLY = {
+    "body_replaced",
+    "contact_lost",
+    "unconfirmed",
+    "action_not_offered",
+    "world_refused",
+}
+
 
 def rust_variants(file, enum):
     body = (RUST / file).read_text().split(f"pub enum {enum} {{")[1].split("\n}")[0]
@@ -31,7 +39,7 @@ def rust_variants(file, enum):
     ],
 )
 def test_python_and_rust_share_a_vocabulary(ours, file, enum):
-    assert set(ours) == rust_variants(file, enum)
+    assert set(ours) - HOSTED_ONLY == rust_variants(file, enum)
 
 
 def test_words_are_plain_strings():

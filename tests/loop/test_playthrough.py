@@ -76,7 +76,7 @@ async def test_cancelling_a_thinking_mind_leaves_a_summary(autojump_clock):
 
 async def test_a_broken_body_fails_the_run_aloud():
     class Broken(ScriptedBody):
-        async def act(self, action):
+        async def act(self, action, seen):
             raise OSError("gone")
 
     playthrough = prepared(Broken(free()), Says(WAIT))

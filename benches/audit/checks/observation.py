@@ -38,7 +38,7 @@ def check_observation(turn: Turn) -> None:
 
 
 def _critter(member: Member) -> Critter:
-    moves = tuple((letters(move.name), move.pp) for move in member.moves)
+    moves = tuple((letters(move.name), move.pp) for move in member.moves or ())
     return Critter(letters(member.species), member.level, member.current_hp, member.max_hp, moves)
 
 

@@ -2,11 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from clankie.contracts import Action, Observation
+from clankie.contracts.actions import CATALOGUE
 from clankie.contracts.mind import Picture
 from clankie.contracts.results import Report
+from clankie.errors import ClankieError
+
+
+class BodyEndedError(ClankieError):
+    """The game is gone for good, and can no longer be observed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +31,16 @@ class Identity:
     """How the game was set up, in the journal's terms. With the raw input it replays a run."""
     start_state: bytes | None = None
     """The state that play began from, unless that was a plain power-on."""
+    actions: tuple[str, ...] = tuple(CATALOGUE)
+    """The kinds of action that it takes."""
+
+
+class Generation(NamedTuple):
+    """One life of a game that others can replace. Nothing seen in one holds in the next."""
+
+    session: str
+    number: int
+    game: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +50,15 @@ class Sight:
     observation: Observation
     picture: Picture
     provenance: Mapping[str, object]
+    generation: Generation | None = None
+
+
+class Deed(NamedTuple):
+    """An action, with the game as it began and as it ended. Nothing else is credited to it."""
+
+    report: Report
+    before: Sight
+    after: Sight
 
 
 class Body(Protocol):
@@ -43,4 +68,5 @@ class Body(Protocol):
     async def observe(self) -> Sight:
         """Never advances time. Gives the same object for as long as nothing has changed."""
 
-    async def act(self, action: Action) -> Report: ...
+    async def act(self, action: Action, seen: Sight) -> Deed:
+        """`seen` is what the action was decided on. In another generation it is rejected."""

@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 
 from clankie import _core
-from clankie.body import Identity, Sight
+from clankie.body import Deed, Identity, Sight
 from clankie.body.frames import Still
 from clankie.contracts import Action, Limits, Observation
 from clankie.contracts.results import Report
@@ -92,8 +92,9 @@ class LocalBody:
     async def observe(self) -> Sight:
         return self.look()
 
-    async def act(self, action: Action) -> Report:
-        return self.perform(action)
+    async def act(self, action: Action, seen: Sight) -> Deed:
+        before = self.look()
+        return Deed(self.perform(action), before, self.look())
 
 
 def _environment_id(game: str | None, sha1: str) -> str:

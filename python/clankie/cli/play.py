@@ -35,7 +35,6 @@ def play(
 ) -> None:
     """Let a mind play one journaled run."""
     from clankie.cli.progress import Commentary
-    from clankie.contracts.runs import RunOutcome
     from clankie.run import prepare, run_to_end
 
     # Whatever a user's mind prints must stay out of the JSON.
@@ -63,5 +62,5 @@ def play(
         print_json(run.model_dump(mode="json"))
     else:
         commentary.summary(run, missed)
-    if missed or run.outcome in (RunOutcome.MIND_UNAVAILABLE, RunOutcome.FAILED):
+    if missed or run.error is not None:
         raise Exit(1)

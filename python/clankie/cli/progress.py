@@ -93,6 +93,8 @@ def _outcome(run: Run) -> str:
             return "stopped"
         case RunOutcome.MIND_UNAVAILABLE:
             return f"the mind kept failing: {run.error}"
+        case RunOutcome.WORLD_ENDED:
+            return f"the world ended: {run.error}"
         case RunOutcome.FAILED:
             return f"failed: {run.error}"
         case _:

@@ -1,6 +1,7 @@
 """The action catalogue. Tool schemas, help and docs derive from these classes."""
 
 import inspect
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -197,9 +198,9 @@ CATALOGUE: dict[str, type[Action]] = {
 }
 
 
-def tools() -> list[dict[str, Any]]:
+def tools(kinds: Iterable[str] = CATALOGUE) -> list[dict[str, Any]]:
     """One `{name, description, input_schema}` for each action. The name is the action's `kind`."""
-    return [_tool(kind, action) for kind, action in CATALOGUE.items()]
+    return [_tool(kind, CATALOGUE[kind]) for kind in kinds]
 
 
 def _tool(kind: str, action: type[Action]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from clankie.contracts.actions import Action
+from clankie.contracts.actions import CATALOGUE, Action
 from clankie.contracts.base import Model, Readable, Request, Word
 from clankie.contracts.observations import Direction, Observation
 from clankie.contracts.results import RefusalCode, Status, StopReason
@@ -127,6 +127,10 @@ class View(Readable):
     objective: str | None
     notes: str | None
     _picture: Picture = field(compare=False)
+    actions: tuple[str, ...] = tuple(CATALOGUE)
+    """The kinds of action that this body takes."""
+    replaced: bool = False
+    """Since the last view, the game was replaced or taken over."""
 
     @property
     def screen(self) -> NDArray[np.uint8]:
@@ -139,6 +143,8 @@ class View(Readable):
 
     def __str__(self) -> str:
         lines = [f"turn {self.turn}", str(self.observation)]
+        if self.replaced:
+            lines.append("warning: the game was replaced or taken over since your last view")
         if self.objective:
             lines.append(f"your objective: {quote(self.objective)}")
         if self.notes:

@@ -212,9 +212,9 @@ class Member(Model):
     level: int
     current_hp: int
     max_hp: int
-    status: Condition
-    types: list[str]
-    moves: list[Move]
+    status: Condition | None
+    types: list[str] | None
+    moves: list[Move] | None
     held_item: str | None = None
     is_egg: bool = False
 

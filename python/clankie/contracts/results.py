@@ -44,6 +44,9 @@ class StopReason(Word):
     NO_RESPONSE = "no_response"
     DECLINED = "declined"
     TOO_EXPENSIVE = "too_expensive"
+    BODY_REPLACED = "body_replaced"
+    CONTACT_LOST = "contact_lost"
+    UNCONFIRMED = "unconfirmed"
 
 
 class RefusalCode(Word):
@@ -76,6 +79,9 @@ class RefusalCode(Word):
     SHOP_NOT_OPEN = "shop_not_open"
     ITEM_NOT_SOLD = "item_not_sold"
     NOT_ENOUGH_MONEY = "not_enough_money"
+    ACTION_NOT_OFFERED = "action_not_offered"
+    BODY_REPLACED = "body_replaced"
+    WORLD_REFUSED = "world_refused"
 
 
 class Refusal(Model):
@@ -135,6 +141,11 @@ class Report(Model):
     battle_result: Phase | None = None
     """How a battle that ended during the action ended."""
     bought: int | None = None
+
+    @property
+    def cut_short(self) -> bool:
+        """The game that was seen afterwards is no evidence of what the action did."""
+        return self.stop_reason in (StopReason.BODY_REPLACED, StopReason.CONTACT_LOST)
 
 
 class ActionResult(Readable, Report):

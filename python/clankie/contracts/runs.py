@@ -13,6 +13,7 @@ class RunOutcome(Word):
     BUDGET_EXHAUSTED = "budget_exhausted"
     STOPPED = "stopped"
     MIND_UNAVAILABLE = "mind_unavailable"
+    WORLD_ENDED = "world_ended"
     FAILED = "failed"
 
 
@@ -28,4 +29,4 @@ class Run(Model):
     frame_digest: str
     """The digest of the last frame."""
     error: str | None = None
-    """The last failure, when the outcome is `mind_unavailable` or `failed`."""
+    """The last failure, when the outcome is `mind_unavailable`, `world_ended` or `failed`."""

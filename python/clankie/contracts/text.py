@@ -69,8 +69,8 @@ def _listed(heading: str, parts: Iterable[str]) -> Iterator[str]:
         yield f"{heading}: {text}"
 
 
-def _condition(status: str) -> str:
-    return "" if status == "healthy" else f" ({status})"
+def _condition(status: str | None) -> str:
+    return "" if status in ("healthy", None) else f" ({status})"
 
 
 def _scene(scene: Scene) -> str:
@@ -142,6 +142,8 @@ def _menu(menu: Menu) -> Iterator[str]:
 def _member(member: Member) -> str:
     if member.is_egg:
         return "an egg"
+    if member.types is None or member.moves is None:
+        return member_text(member)
     kind = "/".join(member.types)
     if member.nickname != member.species:
         kind = f"{member.species}, {kind}"

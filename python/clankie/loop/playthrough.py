@@ -9,7 +9,7 @@ from pathlib import Path
 import trio
 from trio.lowlevel import disable_ki_protection, enable_ki_protection
 
-from clankie.body import Body
+from clankie.body import Body, BodyEndedError, Deed, Sight
 from clankie.contracts import Decision, Mind, Run, Status, View
 from clankie.contracts.mind import TurnOutcome
 from clankie.contracts.parsing import parse_decision
@@ -65,10 +65,12 @@ class Playthrough:
     @enable_ki_protection
     async def play(self, on_turn: Callable[[Turn], object] | None = None) -> Run:
         with self.journal:
-            self._sight = await self.body.observe()
-            self._memory = Recollection(self.body.identity.game, self._sight)
+            identity, self._sight = self.body.identity, await self.body.observe()
+            self._memory = Recollection(identity.game, self._sight, identity.actions)
             try:
                 outcome, error = await self._take_turns(on_turn)
+            except BodyEndedError as ended:
+                outcome, error = RunOutcome.WORLD_ENDED, _bounded(str(ended))
             except Exception as failure:
                 self._finish(RunOutcome.FAILED, _describe(failure))
                 raise
@@ -113,7 +115,7 @@ class Playthrough:
         answer = await self._decide(view)
         decided = datetime.now(UTC)
         if isinstance(answer, Decision):
-            attempt, failure = await self._attempt(answer), None
+            attempt, failure = await self._attempt(answer, seen), None
             past = memory.settle(answer, attempt.report, attempt.before, attempt.after)
         else:
             attempt, (outcome, failure) = None, answer
@@ -145,18 +147,18 @@ class Playthrough:
         except ClankieError as error:
             return TurnOutcome.INVALID_DECISION, _bounded(str(error))
 
-    async def _attempt(self, decision: Decision) -> Attempt:
+    async def _attempt(self, decision: Decision, seen: Sight) -> Attempt:
         before = await self.body.observe()
         started = datetime.now(UTC)
         refusal = self._memory.refusals.recall(decision.action, before)
         if refusal:
-            report = Report(status=Status.REJECTED, refusal=refusal, input=[])
+            deed = Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), before, before)
         else:
-            report = await self.body.act(decision.action)
+            deed = await self.body.act(decision.action, seen)
         settled = datetime.now(UTC)
-        self._frames += report.frames_spent
-        self._sight = await self.body.observe()
-        return Attempt(decision, report, before, self._sight, started, settled, bool(refusal))
+        self._frames += deed.report.frames_spent
+        self._sight = deed.after
+        return Attempt(decision, *deed, started, settled, bool(refusal))
 
     def _finish(self, outcome: RunOutcome, error: str | None) -> Run:
         tracker = self._memory.tracker

@@ -4,6 +4,7 @@ from collections import deque
 
 from clankie.body import Sight
 from clankie.contracts import Decision, PastTurn, View
+from clankie.contracts.actions import CATALOGUE
 from clankie.contracts.mind import Signals, TurnOutcome
 from clankie.contracts.results import Report
 from clankie.loop.effects import effect_line
@@ -14,17 +15,25 @@ HISTORY_TURNS = 8
 
 
 class Recollection:
-    def __init__(self, game: str | None, start: Sight) -> None:
+    def __init__(
+        self, game: str | None, start: Sight, actions: tuple[str, ...] = tuple(CATALOGUE)
+    ) -> None:
         self.turns = 0
         self.tracker = Tracker(start.observation)
         self.refusals = RefusalMemory()
         self.objective: str | None = None
         self.notes: str | None = None
         self._game = game
+        self._actions = actions
+        self._generation = start.generation
+        self._replaced = False
         self._objective_since = 0
         self._history: deque[PastTurn] = deque(maxlen=HISTORY_TURNS)
 
     def view(self, sight: Sight) -> View:
+        if sight.generation and sight.generation != self._generation:
+            self._generation, self._game = sight.generation, sight.generation.game
+            self.refusals, self._replaced = RefusalMemory(), True
         tracker = self.tracker
         pursued = self.turns - self._objective_since if self.objective else 0
         signals = Signals(
@@ -46,6 +55,8 @@ class Recollection:
             objective=self.objective,
             notes=self.notes,
             _picture=sight.picture,
+            actions=self._actions,
+            replaced=self._replaced,
         )
 
     def settle(self, decision: Decision, report: Report, before: Sight, after: Sight) -> PastTurn:
@@ -59,7 +70,8 @@ class Recollection:
 
         action, accepted = decision.action, report.refusal is None
         effect = effect_line(action, report, before.observation, after.observation)
-        self.refusals.note(action, report, effect, before, after)
+        if not report.cut_short:
+            self.refusals.note(action, report, effect, before, after)
         self.tracker.turn_ended(after.observation, effect, accepted=accepted)
         outcome = TurnOutcome.ACCEPTED if accepted else TurnOutcome.REJECTED
         return self._close(
@@ -82,5 +94,6 @@ class Recollection:
 
     def _close(self, turn: PastTurn) -> PastTurn:
         self._history.append(turn)
+        self._replaced = False
         self.turns += 1
         return turn

@@ -12,6 +12,8 @@ from clankie.loop.effects import composite, raw, state
 def effect_line(action: Action, report: Report, before: Observation, after: Observation) -> str:
     if report.refusal:
         return f"rejected, nothing ran — {report.refusal.reason}"
+    if report.cut_short:
+        return composite.cut_short(report)
     gains = list(state.gains(before, after))
     if isinstance(action, ButtonPress | FrameAdvance):
         clauses = [*raw.changes(action, before, after), *gains]

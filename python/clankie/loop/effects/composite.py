@@ -39,6 +39,13 @@ def account(
         yield f"you are free at {world.position} in {world.place}"
 
 
+def cut_short(report: Report) -> str:
+    if report.stop_reason is StopReason.CONTACT_LOST:
+        return "contact with the game was lost, and how much of the action ran is unknown"
+    spent = count(report.frames_spent, "frame", "frames")
+    return f"the game was replaced or taken over after {spent}, and what the action did is unknown"
+
+
 def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Iterator[str]:
     world = after.overworld
     at = f" at {world.position}" if world else ""
@@ -129,6 +136,10 @@ def _stop(reason: StopReason, report: Report) -> str | None:
             return "the game declined"
         case StopReason.TOO_EXPENSIVE:
             return "that costs more than you have"
+        case StopReason.UNCONFIRMED:
+            return "it ran, and the game's host did not say how it ended"
+        case StopReason.BODY_REPLACED | StopReason.CONTACT_LOST:
+            return cut_short(report)
         case StopReason.CONFIRMED | StopReason.SELECTED | StopReason.ARRIVED | StopReason.WARPED:
             return None
         case _:

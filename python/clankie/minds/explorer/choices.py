@@ -86,7 +86,7 @@ class Chooser:
         standing = (battle.opponent.species_id, battle.opponent.hp_percent)
 
         def worth(move: Move) -> float:
-            own_type = 1.5 if fighter and move.type in fighter.types else 1
+            own_type = 1.5 if fighter and move.type in (fighter.types or ()) else 1
             return move.power * own_type / (1 + self._uses[standing, move.name])
 
         if not any(key[0] == standing for key in self._uses):

@@ -61,7 +61,7 @@ def needs_rest(seen: Observation) -> bool:
     if not (seen.party and seen.party.members):
         return False
     lead = seen.party.members[0]
-    attacks = sum(move.pp for move in lead.moves if move.power > 1)
+    attacks = sum(move.pp for move in lead.moves or () if move.power > 1)
     return _health(lead) < _TIRED or lead.status != "healthy" or attacks < _FEW_ATTACKS
 
 
@@ -71,7 +71,7 @@ def _health(member: Member) -> float:
 
 def _attack(battle: Battle, fighter: Member) -> Action:
     def damage(move: Move) -> float:
-        power = move.power * (1.5 if move.type in fighter.types else 1)
+        power = move.power * (1.5 if move.type in (fighter.types or ()) else 1)
         for defending in battle.opponent.types:
             power *= _MATCHUPS.get((move.type, defending), 1)
         return power
