@@ -46,11 +46,11 @@ class Emulator:
 
         The buttons are a, b, select, start, right, left, up, down, r and l, in any letter case.
         """
+        frames = _unsigned(frames, "frames")
         try:
-            names = [buttons] if isinstance(buttons, str) else [*map(str.lower, buttons)]
-        except TypeError:
+            self._native.run(frames, [buttons] if isinstance(buttons, str) else [*buttons])
+        except (TypeError, UnicodeError):
             raise ClankieError(f"buttons must be a list of names, not {buttons!r}") from None
-        self._native.run(_unsigned(frames, "frames"), names)
 
     @property
     def screen(self) -> NDArray[np.uint8]:

@@ -77,6 +77,9 @@ void shim_deserialize(struct Machine* m, const struct GBASerializedState* state,
 	if (m->turbo) {
 		turbo_resume(m);
 	}
+	/* Events that were scheduled and then dropped have left this too early. */
+	int32_t first = gba->timing.reroot->when - gba->timing.masterCycles;
+	m->cpu.nextEvent = first < state->cpu.nextEvent ? first : state->cpu.nextEvent;
 }
 
 uint8_t* shim_save_memory(struct Machine* m, size_t* size) {

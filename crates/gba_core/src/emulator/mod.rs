@@ -168,13 +168,19 @@ impl Emulator {
 
     /// A hash of memory, registers and the cycle count.
     pub fn state_digest(&mut self) -> u64 {
-        let mut raw = Vec::new();
-        self.machine.serialize(&mut raw);
+        let raw = self.save_raw_state();
         let mut hash = Xxh3::new();
         for part in Raw::essence(&raw).into_iter().chain([&*self.machine.save_memory()]) {
             hash.update(part);
         }
         hash.digest()
+    }
+
+    /// mGBA's own form, without save memory or picture.
+    pub fn save_raw_state(&mut self) -> Vec<u8> {
+        let mut raw = Vec::new();
+        self.machine.serialize(&mut raw);
+        raw
     }
 
     pub fn save_state(&mut self) -> Vec<u8> {

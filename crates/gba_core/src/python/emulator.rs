@@ -185,6 +185,10 @@ impl PyEmulator {
         self.with(py, Emulator::save_state)
     }
 
+    fn save_raw_state(&self, py: Python) -> Vec<u8> {
+        self.with(py, Emulator::save_raw_state)
+    }
+
     fn load_state(&self, py: Python, state: &[u8]) -> PyResult<()> {
         Ok(self.with(py, |emulator| emulator.load_state(state))?)
     }

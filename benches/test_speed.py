@@ -1,0 +1,156 @@
+"""The emulator against its peers. Every target is a ratio within one run."""
+
+import statistics
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import clankie
+from clankie.speed.measure import mean_ratio, measure, play, start
+from clankie.speed.runners import PEERS, open_runners
+from clankie.speed.workloads import STEP, make_workloads
+
+GAMES = ["firered", "emerald"]
+ROUNDS = 5
+
+
+@pytest.fixture
+def report(capsys):
+    def say(line):
+        with capsys.disabled():
+            print(f"\n{line}", end=" ")
+
+    return say
+
+
+@pytest.fixture(autouse=True)
+def _needs_a_peer():
+    pytest.importorskip("stable_retro")
+
+
+def seconds(work, clock=time.thread_time):
+    began = clock()
+    work()
+    return clock() - began
+
+
+def in_play(cartridge):
+    emulator = clankie.Emulator(cartridge)
+    emulator.load_state(make_workloads(cartridge)[0].state)
+    emulator.run(600, "left")
+    return emulator
+
+
+@pytest.mark.parametrize("runner", ["turbo", "accurate", *PEERS])
+@pytest.mark.parametrize("game", ["practice", *GAMES])
+def test_walking_indoors_in_steps_of_16(game, runner, rom, benchmark):
+    cartridge = None if game == "practice" else rom(game)
+    workload = make_workloads(cartridge)[0]
+    with open_runners(cartridge) as runners:
+        if runner not in runners:
+            pytest.skip(f"{runner} is not installed")
+        state = start(runners[runner], runners[runner].save(), workload)
+        benchmark.group = game
+        picture = benchmark.pedantic(
+            lambda: play(runners[runner], workload, STEP),
+            setup=lambda: runners[runner].load(state),
+            rounds=ROUNDS,
+        )
+    assert picture.std() > 0
+
+
+def test_frame_rates(rom, report):
+    results = []
+    for game in GAMES:
+        for result in measure(rom(game), ROUNDS):
+            results.append(result)
+            rates = ", ".join(f"{name} {rate:,.0f}" for name, rate in result.rates.items())
+            report(f"{game} {result.workload}, 1 in {result.frames_per_picture} drawn: {rates}")
+    assert not any(result.left_out for result in results)
+    figures = {
+        "turbo, steps of 16": (mean_ratio(results, "turbo", STEP), 10),
+        "the worst": (min(r.ratio("turbo") for r in results if r.frames_per_picture == STEP), 6),
+        "accurate, steps of 16": (mean_ratio(results, "accurate", STEP), 2),
+        "turbo, every frame drawn": (mean_ratio(results, "turbo", 1), 2),
+    }
+    for name, (ratio, _) in figures.items():
+        report(f"{name}: {ratio:.1f}×")
+    assert all(ratio >= needed for ratio, needed in figures.values())
+
+
+def test_two_threads(rom, report):
+    first = in_play(rom("firered"))
+
+    def walk(emulator):
+        for step in range(1000):
+            emulator.run(STEP, "left" if step & 2 else "right")
+            assert emulator.screen.size
+
+    def wall_time(count):
+        with ThreadPoolExecutor(count) as pool:
+            emulators = [first.fork() for _ in range(count)]
+            return seconds(lambda: list(pool.map(walk, emulators)), time.perf_counter)
+
+    gain = statistics.median(2 * wall_time(1) / wall_time(2) for _ in range(2 * ROUNDS + 1))
+    report(f"two threads against one: {gain:.2f}×")
+    assert gain >= 1.8
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_restoring_a_state(game, rom, report):
+    emulator, workload = in_play(rom(game)), make_workloads(rom(game))[0]
+    states = [emulator.save_state()]
+    emulator.run(100, "right")
+    states.append(emulator.save_state())
+    restores, frames = [], {}
+    with open_runners(rom(game)) as runners:
+        for _ in range(ROUNDS):
+            restores.append(seconds(lambda: [emulator.load_state(s) for s in states * 500]) / 1000)
+            for name in runners.keys() & PEERS:
+                runners[name].load(workload.state)
+                spent = seconds(lambda name=name: runners[name].step(200, ("left",)))
+                frames.setdefault(name, []).append(spent / 200)
+    restore, frame = statistics.median(restores), min(map(statistics.median, frames.values()))
+    report(f"{game}: restoring takes {restore * 1e6:.0f} µs, {restore / frame:.3f}× a peer frame")
+    assert restore / frame <= 0.1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("game", GAMES)
+def test_memory_of_a_further_emulator(game, rom, report, tmp_path):
+    (tmp_path / "state").write_bytes(in_play(rom(game)).save_state())
+    # A new process, whose heap has no room to spare. Pss counts a shared page once.
+    script = """if True:
+        import re, sys, clankie
+        def used():
+            pages = re.search(r"Pss: +(\\d+)", open("/proc/self/smaps_rollup").read())
+            tables = re.search(r"VmPTE:\\s+(\\d+)", open("/proc/self/status").read())
+            return (int(pages[1]) + int(tables[1])) * 1024
+        def another():
+            emulator = clankie.Emulator(sys.argv[1])
+            emulator.load_state(sys.argv[2])
+            emulator.run(200, "right")
+            return emulator
+        kept = [another() for _ in range(20)]
+        before = used()
+        kept += [another() for _ in range(100)]
+        print((used() - before) / 100e6)
+    """
+    command = [sys.executable, "-c", script, rom(game), tmp_path / "state"]
+    megabytes = float(subprocess.check_output(command))
+    report(f"{game}: {megabytes:.2f} MB for each further emulator")
+    assert megabytes <= 3
+
+
+def test_native_execution_pays_for_its_compiling(rom, report, tmp_path, monkeypatch):
+    command = [sys.executable, "-m", "clankie", "play", rom("firered"), "--json"]
+    command += ["--mind=guide", "--until=first_badge", f"--journal-dir={tmp_path}"]
+    spent = {}
+    for native in "10":
+        monkeypatch.setenv("CLANKIE_NATIVE", native)
+        spent[native] = seconds(lambda: subprocess.check_output(command), time.perf_counter)
+    report(f"a cold run to the first badge: {spent['1']:.1f} s, {spent['0']:.1f} s interpreted")
+    assert spent["1"] < spent["0"]

@@ -1,0 +1,1 @@
+"""Measures the emulator against other ways to run a cartridge from Python."""
