@@ -39,6 +39,7 @@ def _private_state_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.delenv("CLANKIE_GBA_PLAY_JOURNAL_DIR", raising=False)
+        patch.delenv("CLANKIE_GBA_CHECKPOINT_DIR", raising=False)
         yield
 
 

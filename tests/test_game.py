@@ -17,7 +17,16 @@ WAIT = FrameAdvance(frames=30)
 def test_the_public_namespace():
     public = {name for name in dir(clankie) if not name.startswith("_")}
     assert public == {
-        *("open", "play", "play_async", "Emulator", "Game", "ClankieError", "contracts"),
+        *(
+            "open",
+            "play",
+            "play_async",
+            "Emulator",
+            "Game",
+            "Interjections",
+            "ClankieError",
+            "contracts",
+        ),
         *("ActionResult", "Decision", "Limits", "Mind", "Observation", "Run", "View"),
     }
     assert all(getattr(clankie, name) for name in public)

@@ -34,8 +34,10 @@ class Auditor:
         trace = self._replay.play(result.input or [])
         in_step = witness.emulator.state_digest() == game.emulator.state_digest()
         was, self._facts = self._facts, Facts.of(witness) if trace.frames else self._facts
+        action = choice.action if isinstance(choice, Decision) else choice
+        assert isinstance(action, Action)
         turn = Turn(
-            action=choice.action if isinstance(choice, Decision) else choice,
+            action=action,
             result=tamper(result) if tamper else result,
             before=before,
             was=was,

@@ -9,6 +9,7 @@ if _typing.TYPE_CHECKING:
     from clankie.contracts import ActionResult, Decision, Limits, Mind, Observation, Run, View
     from clankie.emulator import Emulator
     from clankie.game import Game, open  # noqa: A004
+    from clankie.loop.interjections import Interjections
     from clankie.run import play, play_async
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "Decision",
     "Emulator",
     "Game",
+    "Interjections",
     "Limits",
     "Mind",
     "Observation",
@@ -30,6 +32,7 @@ __all__ = [
 _HOMES = {
     "Emulator": "emulator",
     "Game": "game",
+    "Interjections": "loop.interjections",
     "open": "game",
     "play": "run",
     "play_async": "run",

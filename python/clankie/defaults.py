@@ -2,3 +2,5 @@
 
 MIND = "explorer"
 TURNS = 2000
+MAX_TOKENS = 250_000
+AUTOSAVE_TURNS = 50

@@ -51,6 +51,10 @@ class Game:
         elif parameters:
             raise ClankieError("parameters go with a kind's name: act('walk_to', x=1, y=2)")
         decision = parse_decision(action)
+        if isinstance(decision.action, actions.CheckpointAction):
+            raise ClankieError(
+                "checkpoints belong to a run: use game.emulator.save_state and load_state"
+            )
         before = self._body.look()
         report = self._body.perform(decision.action)
         after = self._body.look()

@@ -1,8 +1,9 @@
 """A whole journaled run, from Python."""
 
+import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypedDict, Unpack
@@ -10,13 +11,22 @@ from typing import TypedDict, Unpack
 import trio
 
 from clankie import defaults
+from clankie.body import Body
+from clankie.body.checkpoints import Journey, Shelf
 from clankie.body.local import LocalBody, StrPath
 from clankie.contracts import Limits, Mind, Run
+from clankie.contracts.speech import SpeechSink
 from clankie.emulator import Source, Speed
 from clankie.errors import ClankieError
 from clankie.journal.records import Turn
+from clankie.loop.budget import Budget
+from clankie.loop.interjections import Interjections
+from clankie.loop.narrator import Narrator
 from clankie.loop.playthrough import Playthrough
+from clankie.loop.saves import Saves
 from clankie.minds import load_mind
+
+_log = logging.getLogger("clankie.checkpoints")
 
 
 class Options(TypedDict, total=False):
@@ -30,6 +40,17 @@ class Options(TypedDict, total=False):
     symbols: StrPath | None
     limits: Limits | None
     journal_dir: StrPath | None
+    resume: bool | str
+    profile: str
+    checkpoint_dir: StrPath | None
+    autosave: int
+    rewind: bool
+    max_tokens: int | None
+    max_cost: float | None
+    max_minutes: float | None
+    interjections: Interjections | None
+    sinks: Sequence[SpeechSink]
+    audience: str | None
 
 
 def play(rom: Source | None = None, **options: Unpack[Options]) -> Run:
@@ -65,20 +86,62 @@ def prepare(rom: Source | None, **options: Unpack[Options]) -> Playthrough:
         speed=options.get("speed", "turbo"),
         symbols=options.get("symbols"),
         limits=options.get("limits"),
+        profile=options.get("profile", "main"),
     )
+    return assemble(body, options, open_journey(body, options))
+
+
+def open_journey(body: LocalBody, options: Options) -> Saves:
+    """The body's checkpoints. With `resume`, the body is moved to one."""
+    journey = Journey(body, Shelf(_folder(options, "checkpoint_dir")))
+    saves = Saves(
+        journey,
+        rewind=options.get("rewind", True),
+        autosave=options.get("autosave", defaults.AUTOSAVE_TURNS),
+    )
+    if resume := options.get("resume"):
+        checkpoint, faults = journey.resume(resume if isinstance(resume, str) else None)
+        for fault in faults:
+            _log.warning("a checkpoint was passed over: %s", fault)
+        if checkpoint:
+            saves.resumed, saves.continuity = checkpoint.checkpoint_id, checkpoint.continuity
+        else:
+            _log.warning(
+                "%s has no checkpoint, so the game starts afresh", body.identity.journey_id
+            )
+    return saves
+
+
+def assemble(
+    body: Body, options: Options, saves: Saves | None = None, *, driven: bool = False
+) -> Playthrough:
+    """A run on any body."""
     given = options.get("mind", defaults.MIND)
     mind = load_mind(given, options.get("seed"))
-    journal_dir = options.get("journal_dir")
-    if not isinstance(journal_dir, str | os.PathLike | None):
-        raise ClankieError(f"journal_dir must be a path, not {journal_dir!r}")
+    interjections = options.get("interjections")
+    if not isinstance(interjections, Interjections | None):
+        raise ClankieError(f"interjections must be a clankie.Interjections, not {interjections!r}")
     return Playthrough(
         body,
         mind,
         mind_name=given if isinstance(given, str) else _name(mind),
         turns=options.get("turns", defaults.TURNS),
         until=options.get("until"),
-        journal_dir=None if journal_dir is None else Path(journal_dir),
+        journal_dir=_folder(options, "journal_dir"),
+        saves=saves,
+        budget=Budget(
+            options.get("max_tokens"), options.get("max_cost"), options.get("max_minutes")
+        ),
+        narrator=Narrator(None, options.get("sinks", ()), options.get("audience")),
+        interjections=interjections,
+        driven=driven,
     )
+
+
+def _folder(options: Options, key: str) -> Path | None:
+    if not isinstance(given := options.get(key), str | os.PathLike | None):
+        raise ClankieError(f"{key} must be a path, not {given!r}")
+    return None if given is None else Path(given)
 
 
 def run_to_end(playthrough: Playthrough, on_turn: Callable[[Turn], object] | None = None) -> Run:

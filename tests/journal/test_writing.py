@@ -85,6 +85,7 @@ async def test_screenshots_have_reasons():
         3: ["scene_change", "map_change", "noteworthy"],
         4: ["objective_change"],
         5: ["failure"],
+        16: ["objective_change"],  # It is retired.
         25: ["interval"],
         26: ["terminal"],
     }

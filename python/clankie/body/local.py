@@ -1,7 +1,9 @@
 """A body that is an emulator in this process. It stands still between actions."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 import orjson
@@ -15,6 +17,8 @@ from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
 
 StrPath = str | os.PathLike[str]
+# What encodeURIComponent leaves alone, and `quote` does not.
+_URI_MARKS = "!*'()"
 
 
 class LocalBody:
@@ -28,10 +32,13 @@ class LocalBody:
         speed: Speed = "turbo",
         symbols: StrPath | None = None,
         limits: Limits | None = None,
+        profile: str = "main",
     ) -> None:
         if seed is not None and not (isinstance(seed, int | np.integer) and 0 <= seed < 2**64):
             raise ClankieError(f"a seed is a whole number from 0 to {2**64 - 1}, not {seed!r}")
         seed = None if seed is None else int(seed)
+        if not (isinstance(profile, str) and profile.isprintable() and 0 < len(profile) <= 40):
+            raise ClankieError(f"a profile is a name of 1 to 40 characters, not {profile!r}")
         if not isinstance(limits, Limits | None):
             raise ClankieError(f"limits must be a clankie.Limits, not {limits!r}")
         self.limits = limits or Limits()
@@ -58,7 +65,7 @@ class LocalBody:
             title=self._session.title or cartridge.title,
             milestones=tuple(self._session.milestones),
             environment_id=environment,
-            journey_id=f"local:{environment}:profile:main",
+            journey_id=f"local:{environment}:profile:{quote(profile, safe=_URI_MARKS)}",
             start={
                 "romPath": _where(rom),
                 "romSha1": cartridge.sha1,
@@ -74,6 +81,12 @@ class LocalBody:
             },
             start_state=start_state,
         )
+
+    def begin_from(self, state: bytes) -> None:
+        """Start from here instead. The seed is not planted again: the game's luck carries on."""
+        self.emulator.load_state(state)
+        start = {**self.identity.start, "frame": self.emulator.frame, "input": []}
+        self.identity = replace(self.identity, start=start, start_state=state)
 
     def look(self) -> Sight:
         revision = self.emulator._native.revision

@@ -10,6 +10,9 @@ from clankie.contracts.actions import (
     FrameAdvance,
     Interact,
     Limits,
+    LoadCheckpoint,
+    RestartGame,
+    SaveCheckpoint,
     SelectMenuEntry,
     SwitchTo,
     TravelTo,
@@ -21,6 +24,8 @@ from clankie.contracts.mind import Decision, Mind, PastTurn, View
 from clankie.contracts.observations import Mode, Observation, Phase
 from clankie.contracts.results import ActionResult, RefusalCode, Status, StopReason
 from clankie.contracts.runs import Run
+from clankie.contracts.speech import Speech
+from clankie.contracts.usage import Usage
 
 __all__ = [
     "Action",
@@ -34,18 +39,23 @@ __all__ = [
     "FrameAdvance",
     "Interact",
     "Limits",
+    "LoadCheckpoint",
     "Mind",
     "Mode",
     "Observation",
     "PastTurn",
     "Phase",
     "RefusalCode",
+    "RestartGame",
     "Run",
+    "SaveCheckpoint",
     "SelectMenuEntry",
+    "Speech",
     "Status",
     "StopReason",
     "SwitchTo",
     "TravelTo",
+    "Usage",
     "UseItem",
     "UseMove",
     "View",

@@ -177,6 +177,31 @@ class Buy(_Action):
     """How many."""
 
 
+class SaveCheckpoint(_Action):
+    """Save the game as it stands, to come back to."""
+
+    kind: Literal["save_checkpoint"] = "save_checkpoint"
+    label: str | None = Field(default=None, pattern=r"^[a-z0-9][a-z0-9-]{0,39}$")
+    """Up to 40 lower-case letters, digits and hyphens."""
+
+
+class LoadCheckpoint(_Action):
+    """Rewind the game to a checkpoint, after saving the present. Notes are not rewound."""
+
+    kind: Literal["load_checkpoint"] = "load_checkpoint"
+    checkpoint_id: str | None = Field(default=None, min_length=1, max_length=200)
+    """An id, or a label for the newest that has it. Left out, the checkpoints are listed."""
+
+
+class RestartGame(_Action):
+    """Go back to where the game was switched on, after saving the present."""
+
+    kind: Literal["restart_game"] = "restart_game"
+
+
+CheckpointAction = SaveCheckpoint | LoadCheckpoint | RestartGame
+"""Taken by the play loop, and not by a body."""
+
 Action = (
     ButtonPress
     | FrameAdvance
@@ -197,13 +222,18 @@ CATALOGUE: dict[str, type[Action]] = {
     action.model_fields["kind"].default: action for action in get_args(Action)
 }
 
+CHECKPOINT_ACTIONS: dict[str, type[CheckpointAction]] = {
+    action.model_fields["kind"].default: action for action in get_args(CheckpointAction)
+}
+ALL_ACTIONS: dict[str, type[Action | CheckpointAction]] = {**CATALOGUE, **CHECKPOINT_ACTIONS}
+
 
 def tools(kinds: Iterable[str] = CATALOGUE) -> list[dict[str, Any]]:
     """One `{name, description, input_schema}` for each action. The name is the action's `kind`."""
-    return [_tool(kind, CATALOGUE[kind]) for kind in kinds]
+    return [_tool(kind, ALL_ACTIONS[kind]) for kind in kinds]
 
 
-def _tool(kind: str, action: type[Action]) -> dict[str, Any]:
+def _tool(kind: str, action: type[_Action]) -> dict[str, Any]:
     schema = action.model_json_schema()
     del schema["title"], schema["description"], schema["properties"]["kind"]
     for parameter in schema["properties"].values():

@@ -8,17 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from clankie.contracts.actions import CATALOGUE, Action
-from clankie.contracts.base import Model, Readable, Request, Word
+from clankie.contracts.actions import CATALOGUE, Action, CheckpointAction
+from clankie.contracts.base import Model, Readable, Word
 from clankie.contracts.observations import Direction, Observation
-from clankie.contracts.results import RefusalCode, Status, StopReason
+from clankie.contracts.results import HarnessCode, RefusalCode, Status, StopReason
+from clankie.contracts.speech import Speech
 from clankie.contracts.text import quote
 
 
-class Decision(Request):
+class Decision(Speech):
     """One action, and the thinking behind it."""
 
-    action: Annotated[Action, Field(discriminator="kind")]
+    action: Annotated[Action | CheckpointAction, Field(discriminator="kind")]
     monologue: str | None = Field(default=None, max_length=600)
     """Private reasoning."""
     intent: str | None = Field(default=None, max_length=200)
@@ -34,6 +35,7 @@ class TurnOutcome(Word):
     REJECTED = "rejected_by_adapter"
     INVALID_DECISION = "invalid_decision"
     MIND_FAILED = "mind_failed"
+    STATE_CHANGED = "state_changed"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ class PastTurn:
     turn: int
     outcome: TurnOutcome
     effect: str
-    action: Action | None = None
+    action: Action | CheckpointAction | None = None
     """`None` if the mind gave no valid decision."""
     intent: str | None = None
     status: Status | None = None
@@ -67,7 +69,7 @@ class HardFailure(Model):
     """An action that would be refused again as things stand."""
 
     action: Action
-    error_code: RefusalCode
+    error_code: RefusalCode | HarnessCode
     effect: str
 
 
@@ -87,6 +89,16 @@ class Signals(Model):
     """Turns on this objective, from 12."""
     locale_for_turns: int | None
     """Turns on this map, from 12."""
+    objective_retiring: bool = False
+    """The objective is cleared after this turn, unless the circling ends or it is changed."""
+    retired_objective: str | None = None
+    """The objective that was cleared, for as long as the circling lasts."""
+    objective_recovery: bool = False
+    """No objective is accepted until a state outside the circle is reached."""
+    learned_transitions: tuple[str, ...] = ()
+    """The ways out of this map that were taken before."""
+    verified_interactions: tuple[str, ...] = ()
+    """What the people who are here said before."""
 
     def warnings(self) -> Iterator[str]:
         if self.refused_here:
@@ -99,6 +111,17 @@ class Signals(Model):
             yield f"the same effect {self.repeating_for_turns} turns in a row"
         if self.recurring_for_turns:
             yield f"the last {self.recurring_for_turns} turns keep coming back to the same states"
+        if self.objective_for_turns:
+            yield f"the same objective for {self.objective_for_turns} turns"
+        if self.locale_for_turns:
+            yield f"on this map for {self.locale_for_turns} turns"
+        if self.objective_retiring:
+            yield "your objective leads in circles, and is cleared unless this turn breaks out"
+        if self.retired_objective:
+            yield (
+                f"the objective {quote(self.retired_objective)} was cleared: "
+                "get somewhere new before you set another"
+            )
 
 
 class Picture(Protocol):
@@ -128,9 +151,14 @@ class View(Readable):
     notes: str | None
     _picture: Picture = field(compare=False)
     actions: tuple[str, ...] = tuple(CATALOGUE)
-    """The kinds of action that this body takes."""
+    """The kinds of action that this run offers."""
     replaced: bool = False
     """Since the last view, the game was replaced or taken over."""
+    interjection: str | None = None
+    """What a person has just said, a line each. It is never an order."""
+    audience: str | None = None
+    turns_since_spoke: int | None = None
+    """Since the last remark; `None` before the first."""
 
     @property
     def screen(self) -> NDArray[np.uint8]:
@@ -150,11 +178,15 @@ class View(Readable):
         if self.notes:
             lines.append(f"your notes: {quote(self.notes)}")
         lines += (f"turn {past.turn}, {past}" for past in self.history)
+        lines += (f"earlier: {way}" for way in self.signals.learned_transitions)
+        lines += (f"earlier: {said}" for said in self.signals.verified_interactions)
         lines += (f"warning: {warning}" for warning in self.signals.warnings())
+        if self.interjection:
+            lines.append(f"a person watching says: {quote(self.interjection)}")
         return "\n".join(lines)
 
 
-Answer = Decision | Action | Mapping[str, Any]
+Answer = Decision | Action | CheckpointAction | Mapping[str, Any]
 
 
 class Mind(Protocol):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from clankie.contracts.actions import CATALOGUE, Action
+from clankie.contracts.actions import ALL_ACTIONS, Action, CheckpointAction
 from clankie.contracts.base import Request
 from clankie.contracts.mind import Decision
 from clankie.errors import ClankieError
@@ -11,16 +11,16 @@ from clankie.errors import ClankieError
 R = TypeVar("R", bound=Request)
 
 
-def parse_action(given: object) -> Action:
+def parse_action(given: object) -> Action | CheckpointAction:
     """An action from itself, or from a mapping with snake_case or camelCase keys."""
-    if isinstance(given, Action):
+    if isinstance(given, Action | CheckpointAction):
         return given
     if not isinstance(given, Mapping):
         raise ClankieError(f"an action is a model or a dict with a 'kind', not {given!r:.80}")
     kind = given.get("kind")
-    if not isinstance(kind, str) or kind not in CATALOGUE:
-        raise ClankieError(f"no action has the kind {kind!r:.80}: use {', '.join(CATALOGUE)}")
-    return _parse(CATALOGUE[kind], given)
+    if not isinstance(kind, str) or kind not in ALL_ACTIONS:
+        raise ClankieError(f"no action has the kind {kind!r:.80}: use {', '.join(ALL_ACTIONS)}")
+    return _parse(ALL_ACTIONS[kind], given)
 
 
 def parse_decision(given: object) -> Decision:

@@ -84,8 +84,22 @@ class RefusalCode(Word):
     WORLD_REFUSED = "world_refused"
 
 
+class HarnessCode(Word):
+    """Why an action was refused before it reached the game."""
+
+    SESSION_PAUSED = "session_paused"
+    CHECKPOINTS_UNAVAILABLE = "checkpoints_unavailable"
+    CHECKPOINT_NOT_FOUND = "checkpoint_not_found"
+    CHECKPOINT_ID_INVALID = "checkpoint_id_invalid"
+    CHECKPOINT_RECEIPT_MISMATCH = "checkpoint_receipt_mismatch"
+    CHECKPOINT_ROM_MISMATCH = "checkpoint_rom_mismatch"
+    CHECKPOINT_SAVESTATE_CORRUPT = "checkpoint_savestate_corrupt"
+    CHECKPOINT_DIRECTORY_UNSAFE = "checkpoint_directory_unsafe"
+    CHECKPOINT_NOT_WRITTEN = "checkpoint_not_written"
+
+
 class Refusal(Model):
-    code: RefusalCode
+    code: RefusalCode | HarnessCode
     reason: str
     """The reason in play terms."""
 

@@ -1,11 +1,16 @@
 """How a run ended."""
 
 from pathlib import Path
+from typing import Literal
 
 from clankie.contracts.base import Model, Word
+from clankie.contracts.usage import Usage
 
 ENDING = "complete"
 """The milestone of a game that is over. Reaching it ends any run."""
+
+
+Limit = Literal["turns", "tokens", "cost", "minutes"]
 
 
 class RunOutcome(Word):
@@ -30,3 +35,11 @@ class Run(Model):
     """The digest of the last frame."""
     error: str | None = None
     """The last failure, when the outcome is `mind_unavailable`, `world_ended` or `failed`."""
+    limit: Limit | None = None
+    """The budget that ran out, when the outcome is `budget_exhausted`."""
+    usage: Usage | None = None
+    """`None` if no model was called."""
+    coherence: float | None = None
+    """The share of scored turns whose action matched the intent of the turn before."""
+    checkpoint_id: str | None = None
+    """The save made as the run ended."""

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -9,7 +10,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from clankie.body import Identity, Sight
-from clankie.journal.records import Attempt, Summary, Turn
+from clankie.contracts.actions import CheckpointAction
+from clankie.journal.records import Attempt, Said, Summary, Turn
 
 Line = dict[str, Any]
 
@@ -23,6 +25,7 @@ KINDS = {
     "party": "party",
     "bag": "inventory",
 }
+_SILENCE = Said(None, None, wanted=False)
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -106,7 +109,8 @@ class Lines:
             if attempt
             else (None, turn.failure, [])
         )
-        return {
+        said = turn.speech or _SILENCE
+        line: Line = {
             "kind": "turn",
             "schemaVersion": 2,
             "at": now,
@@ -118,12 +122,12 @@ class Lines:
                 "intent": past.intent,
                 "notes": turn.notes,
                 "objective": turn.objective,
-                "objectiveRetired": None,
-                "interjection": None,
-                "reply": None,
-                "speak": None,
-                "speakSuppressed": False,
-                "speakWanted": False,
+                "objectiveRetired": turn.objective_retired,
+                "interjection": view.interjection,
+                "reply": said.reply,
+                "speak": said.speak,
+                "speakSuppressed": said.suppressed,
+                "speakWanted": said.wanted,
                 "action": past.action and past.action.model_dump(),
                 "outcome": past.outcome,
                 "detail": detail,
@@ -145,7 +149,8 @@ class Lines:
                     **view.signals.model_dump(),
                     "previousObjective": view.objective,
                     "previousNotes": view.notes,
-                    "retiredObjective": None,
+                    "decisionPreemptions": turn.deliberation.preemptions,
+                    "stateRedecisions": turn.deliberation.redecisions,
                 },
                 "timing": {
                     "decisionStartedAt": timestamp(turn.decision_started),
@@ -155,6 +160,16 @@ class Lines:
                 },
             },
         }
+        if turn.usage:
+            line["turn"]["usage"] = turn.usage.model_dump()
+        if turn.checkpoint_id:
+            line["turn"]["checkpointId"] = turn.checkpoint_id
+        if said.narration:
+            line["speechDeliveryId"] = said.narration.delivery_id
+            line["narrationEvent"] = said.narration.event
+        if said.receipts:
+            line["speechReceipts"] = [receipt.model_dump() for receipt in said.receipts]
+        return line
 
     def _result(
         self, number: int, effect: str, attempt: Attempt, now: str
@@ -164,6 +179,10 @@ class Lines:
         if refusal and attempt.remembered:
             result = {"source": "body", "status": "rejected", "summary": effect, "advice": None}
             return result, f"failed:known_non_retryable:{refusal.code}:{refusal.reason}", []
+        if isinstance(attempt.decision.action, CheckpointAction):
+            status = "rejected" if refusal else "completed"
+            result = {"source": "body", "status": status, "summary": effect, "advice": None}
+            return result, f"failed:{refusal.code}:{refusal.reason}" if refusal else effect, []
         envelope: Line = {
             "schemaVersion": 1,
             "actionId": f"action-{number}",
@@ -184,7 +203,7 @@ class Lines:
             detail = orjson.dumps(costs).decode()
         return {"source": "environment", "result": envelope}, detail, raw_input
 
-    def summary(self, summary: Summary, seconds: float, decisions: int) -> Line:
+    def summary(self, summary: Summary, seconds: float) -> Line:
         run = summary.run
         return {
             "kind": "summary",
@@ -196,15 +215,18 @@ class Lines:
             "durationMs": round(seconds * 1000),
             "framesPublished": 0,
             "framesDropped": 0,
-            "checkpointId": None,
+            "checkpointId": run.checkpoint_id,
             "progress": summary.progress.model_dump(),
-            "volition": {"offered": decisions, "taken": 0, "suppressed": 0, "skipped": 0},
-            "coherence": None,
+            "volition": asdict(summary.volition),
+            "coherence": run.coherence,
             "longestUnchangedRun": summary.longest_unchanged_run,
             "longestRecurringRun": summary.longest_recurring_run,
-            "objectivesRetired": 0,
+            "objectivesRetired": summary.objectives_retired,
             "frames": run.frames,
             "milestones": run.milestones,
             "frameDigest": run.frame_digest,
             "error": run.error,
+            "limit": run.limit,
+            **({"usage": run.usage.model_dump()} if run.usage else {}),
+            **summary.losses,
         }

@@ -18,7 +18,7 @@ def reasons(turn: Turn) -> list[str]:
         and _kinds(attempt.before.observation) != _kinds(attempt.after.observation),
         "map_change": turn.view.progress.map_visits != turn.progress.map_visits,
         "objective_change": previous is not None and previous != turn.objective,
-        "noteworthy": turn.milestones,
+        "noteworthy": turn.milestones or (turn.speech and turn.speech.wanted),
         "failure": turn.past.outcome is not TurnOutcome.ACCEPTED,
     }
     return [reason for reason, held in holds.items() if held]

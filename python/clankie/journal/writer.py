@@ -49,7 +49,6 @@ class Journal:
         self._start_state = identity.start_state
         self._options = options
         self._lines = Lines(self.run_id, identity)
-        self._decisions = 0
         self._screenshots_due = 0
         self._records_lost = 0
         self._torn = False
@@ -76,8 +75,9 @@ class Journal:
         self._lines.stage(sight)
 
     def turn(self, turn: Turn) -> None:
-        self._decisions += turn.attempt is not None
         line = self._lines.turn(turn)
+        if turn.attempt and (state := turn.attempt.restored):
+            line["turn"]["input"] = [{"state": self._keep(f"turn-{turn.past.turn:06}", state)}]
         if reasons := screenshots.reasons(turn):
             self._screenshots_due += 1
             if self._screenshots_due <= screenshots.MAX_TURN_SCREENSHOTS:
@@ -86,12 +86,31 @@ class Journal:
         self._append(line)
 
     def summary(self, summary: Summary) -> None:
-        line = self._lines.summary(summary, time.monotonic() - self._clock, self._decisions)
+        line = self._lines.summary(summary, time.monotonic() - self._clock)
         self._illustrate(line, "terminal", summary.last, ["terminal"])
         skipped = self._screenshots_due - screenshots.MAX_TURN_SCREENSHOTS
         self._append(
             {**line, "screenshotsSkipped": max(skipped, 0), "recordsLost": self._records_lost}
         )
+
+    def exchange(self, line: Line) -> None:
+        """Append a request to a model, and its reply, to a file beside the journal."""
+        data = orjson.dumps({"at": timestamp(), **line}, option=orjson.OPT_APPEND_NEWLINE)
+        path = self.path.parent / ".exchanges" / self.path.name
+        try:
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            path.touch(mode=0o600)
+            with path.open("ab") as file:
+                file.write(data)
+        except OSError as error:
+            self._lose(error)
+
+    def _keep(self, name: str, state: bytes) -> Line | None:
+        try:
+            return self._store(".states", f"{name}.state.gz", gzip.compress(state, 1, mtime=0))
+        except OSError as error:
+            self._lose(error)
+            return None
 
     def _illustrate(self, line: Line, name: str, sight: Sight, reasons: list[str]) -> None:
         try:

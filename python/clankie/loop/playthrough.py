@@ -7,18 +7,23 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import trio
-from trio.lowlevel import disable_ki_protection, enable_ki_protection
+from trio.lowlevel import enable_ki_protection
 
 from clankie.body import Body, BodyEndedError, Deed, Sight
 from clankie.contracts import Decision, Mind, Run, Status, View
+from clankie.contracts.actions import CheckpointAction
 from clankie.contracts.mind import TurnOutcome
-from clankie.contracts.parsing import parse_decision
 from clankie.contracts.results import Report
-from clankie.contracts.runs import ENDING, RunOutcome
+from clankie.contracts.runs import ENDING, Limit, RunOutcome
 from clankie.errors import ClankieError
-from clankie.journal.records import Attempt, Summary, Turn
+from clankie.journal.records import Attempt, Deliberation, Summary, Turn
 from clankie.journal.writer import Journal
+from clankie.loop.budget import Budget
+from clankie.loop.interjections import Interjections
+from clankie.loop.narrator import Narrator
 from clankie.loop.recollection import Recollection
+from clankie.loop.saves import Saves
+from clankie.loop.thinking import MAX_REDECISIONS, Failure, Thinker, bounded, describe, outdated
 
 MAX_FAILURES_IN_A_ROW = 5
 # A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
@@ -27,7 +32,11 @@ _YIELD_SECONDS = 0.05
 
 
 class Playthrough:
-    """One run. `result` is set once its summary is written, even if `play` then raises."""
+    """One run. `result` is set once its summary is written, even if `play` then raises.
+
+    A `driven` run passes on the calls of an outside program, which chooses for itself when to look
+    and when to stop: no decision is asked for twice, and the game's ending does not end the run.
+    """
 
     def __init__(
         self,
@@ -38,6 +47,11 @@ class Playthrough:
         turns: int,
         until: str | None = None,
         journal_dir: Path | None = None,
+        saves: Saves | None = None,
+        budget: Budget | None = None,
+        narrator: Narrator | None = None,
+        interjections: Interjections | None = None,
+        driven: bool = False,
     ) -> None:
         if not isinstance(turns, int) or turns < 0:
             raise ClankieError(f"turns must be a whole number, 0 or more, not {turns!r}")
@@ -47,32 +61,55 @@ class Playthrough:
             raise ClankieError(f"{identity.title} has no milestone {until!r}: it has {known}")
         self.body = body
         self.result: Run | None = None
-        self._mind = mind
+        self.saves = saves or Saves()
+        self.budget = budget or Budget()
+        self.narrator = narrator or Narrator()
+        self.interjections = interjections or Interjections()
+        self.actions = identity.actions + self.saves.offered
+        self._thinker = Thinker(mind, self.interjections)
+        self._driven = driven
         self._turns = turns
         self._until = until
-        self._stopping = False
+        self._limit: Limit | None = None
         self._frames = 0
-        self.journal = Journal(
-            identity, journal_dir, {"mind": mind_name, "maxTurns": turns, "until": until}
-        )
+        options = {
+            "resumedFromCheckpointId": self.saves.resumed,
+            "mind": mind_name,
+            "maxTurns": turns,
+            "until": until,
+            "maxTokens": self.budget.tokens,
+            "maxCostUsd": self.budget.cost,
+            "maxMinutes": self.budget.minutes,
+            "actions": self.actions,
+        }
+        self.journal = Journal(identity, journal_dir, options)
 
     def stop(self) -> None:
-        """End the run after the present turn. Any thread may call this."""
-        self._stopping = True
+        """End the run, interrupting its thinking but not its action. Any thread may call this."""
+        self._thinker.stop()
+
+    def view(self, sight: Sight, heard: str | None = None) -> View:
+        return self._memory.view(
+            sight,
+            actions=self.actions,
+            interjection=heard,
+            audience=self.narrator.audience,
+            turns_since_spoke=self.narrator.turns_since_spoke(self._memory.turns),
+        )
 
     # Ctrl-C reaches a mind at once, and the loop only between turns: an action that ran is
     # always journaled.
     @enable_ki_protection
     async def play(self, on_turn: Callable[[Turn], object] | None = None) -> Run:
         with self.journal:
-            identity, self._sight = self.body.identity, await self.body.observe()
-            self._memory = Recollection(identity.game, self._sight, identity.actions)
+            self._sight = await self.body.observe()
+            self._memory = Recollection(self.body.identity.game, self._sight, self.saves.continuity)
             try:
                 outcome, error = await self._take_turns(on_turn)
             except BodyEndedError as ended:
-                outcome, error = RunOutcome.WORLD_ENDED, _bounded(str(ended))
+                outcome, error = RunOutcome.WORLD_ENDED, bounded(str(ended))
             except Exception as failure:
-                self._finish(RunOutcome.FAILED, _describe(failure))
+                self._finish(RunOutcome.FAILED, describe(failure))
                 raise
             except BaseException:
                 self._finish(RunOutcome.STOPPED, None)
@@ -85,41 +122,66 @@ class Playthrough:
     ) -> tuple[RunOutcome, str | None]:
         failures, next_yield = 0, 0.0
         reached = self._memory.tracker.milestones
-        goals = {self._until, None if ENDING in reached else ENDING}
+        goals = {self._until, None if self._driven or ENDING in reached else ENDING}
+        self.budget.start()
         while True:
             if time.monotonic() >= next_yield:
                 await trio.lowlevel.checkpoint()
                 next_yield = time.monotonic() + _YIELD_SECONDS
             if not goals.isdisjoint(reached):
                 return RunOutcome.MILESTONE_REACHED, None
-            if self._stopping:
+            if self._thinker.stopping:
                 return RunOutcome.STOPPED, None
-            if self._memory.turns >= self._turns:
+            self._limit = "turns" if self._memory.turns >= self._turns else self.budget.exhausted()
+            if self._limit:
                 return RunOutcome.BUDGET_EXHAUSTED, None
-            turn = await self._take_turn()
-            self.journal.turn(turn)
-            if on_turn:
-                on_turn(turn)
-            failures = 0 if turn.attempt else failures + 1
-            if failures == MAX_FAILURES_IN_A_ROW:
-                return RunOutcome.MIND_UNAVAILABLE, turn.failure
+            if (taken := await self._take_turn()) is None:
+                continue
+            turn, failure = taken
+            await self._close(turn)
+            if on_turn and inspect.isawaitable(shown := on_turn(turn)):
+                await shown
+            if failure and failure.outcome is not TurnOutcome.STATE_CHANGED:
+                failures += 1
+                if failure.final or failures == MAX_FAILURES_IN_A_ROW:
+                    return RunOutcome.MIND_UNAVAILABLE, failure.detail
+            else:
+                failures = 0
 
-    async def _take_turn(self) -> Turn:
-        memory = self._memory
-        self._sight = seen = await self.body.observe()
-        self.journal.prepare(seen)
-        view = memory.view(seen)
-        reached = len(memory.tracker.milestones)
-
+    async def _take_turn(self) -> tuple[Turn, Failure | None] | None:
+        """`None` if the run came to its end while the mind thought."""
+        memory, thinker, thought = self._memory, self._thinker, Deliberation()
         started = datetime.now(UTC)
-        answer = await self._decide(view)
+        while True:
+            self._sight = seen = await self.body.observe()
+            self.journal.prepare(seen)
+            thinker.listen(thought)
+            view = self.view(seen, thought.heard)
+            answer = await thinker.ask(view, self.budget.deadline)
+            if answer is None:
+                if thinker.stopping or self.budget.out_of_time:
+                    return None
+                thought.preemptions += 1
+                continue
+            before = await self.body.observe()
+            if isinstance(answer, Failure) or self._driven or not outdated(answer, seen, before):
+                break
+            if thought.redecisions == MAX_REDECISIONS:
+                answer = Failure(
+                    TurnOutcome.STATE_CHANGED, "the game kept moving while you thought"
+                )
+                break
+            thought.redecisions += 1
+
         decided = datetime.now(UTC)
-        if isinstance(answer, Decision):
-            attempt, failure = await self._attempt(answer, seen), None
-            past = memory.settle(answer, attempt.report, attempt.before, attempt.after)
+        reached, retirements = len(memory.tracker.milestones), memory.objective.retirements
+        if isinstance(answer, Failure):
+            attempt, failure, saved = None, answer, None
+            past = memory.forfeit(answer.outcome, answer.detail, seen)
         else:
-            attempt, (outcome, failure) = None, answer
-            past = memory.forfeit(outcome, failure, seen)
+            (attempt, effect, saved), failure = await self._attempt(answer, seen, before), None
+            past = memory.settle(answer, attempt.report, attempt.before, attempt.after, effect)
+        retired = memory.objective.retired if memory.objective.retirements > retirements else None
         return Turn(
             past=past,
             seen=seen,
@@ -127,50 +189,64 @@ class Playthrough:
             decision_started=started,
             decision_settled=decided,
             attempt=attempt,
-            failure=failure,
-            objective=memory.objective,
+            failure=failure.detail if failure else None,
+            objective=memory.objective.text,
             notes=memory.notes,
             progress=memory.tracker.progress,
             milestones=memory.tracker.milestones[reached:],
-        )
+            deliberation=thought,
+            objective_retired=retired,
+            checkpoint_id=saved,
+        ), failure
 
-    @disable_ki_protection
-    async def _decide(self, view: View) -> Decision | tuple[TurnOutcome, str]:
-        try:
-            answer = self._mind.decide(view)
-            if inspect.isawaitable(answer):
-                answer = await answer
-        except Exception as error:
-            return TurnOutcome.MIND_FAILED, _describe(error)
-        try:
-            return parse_decision(answer)
-        except ClankieError as error:
-            return TurnOutcome.INVALID_DECISION, _bounded(str(error))
-
-    async def _attempt(self, decision: Decision, seen: Sight) -> Attempt:
-        before = await self.body.observe()
-        started = datetime.now(UTC)
-        refusal = self._memory.refusals.recall(decision.action, before)
-        if refusal:
+    async def _attempt(
+        self, decision: Decision, seen: Sight, before: Sight
+    ) -> tuple[Attempt, str, str | None]:
+        """With the effect line of a checkpoint action, and the save that it made."""
+        action, started = decision.action, datetime.now(UTC)
+        refusal, effect, saved, restored = None, "", None, None
+        if isinstance(action, CheckpointAction):
+            now = self._memory.continuity(decision)
+            report, effect, saved, restored = self.saves.take(action, now)
+            deed = Deed(report, before, await self.body.observe())
+        elif refusal := self._memory.refusals.recall(action, before):
             deed = Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), before, before)
         else:
-            deed = await self.body.act(decision.action, seen)
+            deed = await self.body.act(action, seen)
         settled = datetime.now(UTC)
         self._frames += deed.report.frames_spent
         self._sight = deed.after
-        return Attempt(decision, *deed, started, settled, bool(refusal))
+        return Attempt(decision, *deed, started, settled, bool(refusal), restored), effect, saved
+
+    async def _close(self, turn: Turn) -> None:
+        """An action that ran is journaled, even if the run is cancelled during its narration."""
+        try:
+            turn.speech = await self.narrator.narrate(turn, self.budget.deadline)
+        finally:
+            turn.usage = self.budget.collect(self._thinker.mind, self.narrator.voice)
+            if self.saves.due(self._memory.turns):
+                saved = self.saves.keep("autosave", self._memory.continuity())
+                turn.checkpoint_id = turn.checkpoint_id or saved
+            self.journal.turn(turn)
 
     def _finish(self, outcome: RunOutcome, error: str | None) -> Run:
-        tracker = self._memory.tracker
+        memory, tracker = self._memory, self._memory.tracker
+        self.budget.collect(self._thinker.mind, self.narrator.voice)
+        worth_saving = tracker.accepted and outcome is not RunOutcome.FAILED
+        saved = self.saves.keep("asked-play", memory.continuity()) if worth_saving else None
         self.result = run = Run(
             run_id=self.journal.run_id,
             journal=self.journal.path,
             outcome=outcome,
-            turns=self._memory.turns,
+            turns=memory.turns,
             frames=self._frames,
             milestones=tracker.milestones,
             frame_digest=self._sight.picture.digest,
             error=error,
+            limit=self._limit,
+            usage=self.budget.spent,
+            coherence=memory.coherence.score,
+            checkpoint_id=saved,
         )
         self.journal.summary(
             Summary(
@@ -180,15 +256,13 @@ class Playthrough:
                 progress=tracker.progress,
                 longest_unchanged_run=tracker.longest_unchanged_run,
                 longest_recurring_run=tracker.longest_recurring_run,
+                objectives_retired=memory.objective.retirements,
+                volition=self.narrator.volition,
+                losses={
+                    "savesLost": self.saves.lost,
+                    "interjectionsTrimmed": self.interjections.trimmed,
+                    "interjectionsDropped": self.interjections.dropped,
+                },
             )
         )
         return run
-
-
-def _describe(error: Exception) -> str:
-    return _bounded(f"{type(error).__name__}: {error}")
-
-
-def _bounded(text: str, limit: int = 360) -> str:
-    text = " ".join(text.encode(errors="backslashreplace").decode().split())
-    return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit} more characters)"

@@ -44,7 +44,7 @@ class Tracker:
         self._on_map = 0
         self._effect: str | None = None
         self._same_effect = 0
-        self._states: deque[Hashable] = deque(maxlen=RECURRENCE_WINDOW[-1])
+        self.states: deque[Hashable] = deque(maxlen=RECURRENCE_WINDOW[-1])
         self._note(start)
 
     def turn_ended(self, seen: Observation, effect: str | None, *, accepted: bool) -> None:
@@ -56,7 +56,7 @@ class Tracker:
         if effect is not None:
             self._same_effect = self._same_effect + 1 if effect == self._effect else 1
             self._effect = effect
-            self._states.append(state_key(seen))
+            self.states.append(state_key(seen))
             self.longest_unchanged_run = max(self.longest_unchanged_run, self._same_effect)
             self.longest_recurring_run = max(self.longest_recurring_run, self.recurring or 0)
 
@@ -95,8 +95,8 @@ class Tracker:
 
     @property
     def recurring(self) -> int | None:
-        window = len(self._states)
-        revisits = window - len(set(self._states))
+        window = len(self.states)
+        revisits = window - len(set(self.states))
         return window if window in RECURRENCE_WINDOW and 2 * revisits >= window else None
 
     @property

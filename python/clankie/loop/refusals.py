@@ -57,7 +57,7 @@ class RefusalMemory:
         return [k for k in self._hard if k.cause == _cause(k.failure.action, k.refusal.code, sight)]
 
 
-def _cause(action: Action, code: RefusalCode, sight: Sight) -> Hashable | None:
+def _cause(action: Action, code: str, sight: Sight) -> Hashable | None:
     """What a lasting refusal rests on; `None` for one that may not last."""
     seen = sight.observation
     if code is RefusalCode.SEMANTIC_STATE_UNAVAILABLE:

@@ -54,7 +54,7 @@ class Explorer:
         failed = last and (last.status is Status.REJECTED or last.stop_reason in _UNRESPONSIVE)
         if situation != self._situation or not failed:
             self._futile.clear()
-        elif last and last.action:
+        elif last and isinstance(last.action, Action):
             self._futile.append(last.action)
         self._situation = situation
         fresh = (option for option in self._options(view) if option.action not in self._futile)

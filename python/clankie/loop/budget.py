@@ -1,0 +1,55 @@
+"""What a run may spend, and what it has."""
+
+import math
+
+import trio
+
+from clankie.contracts.runs import Limit
+from clankie.contracts.usage import Usage
+from clankie.defaults import MAX_TOKENS
+from clankie.errors import ClankieError
+
+
+class Budget:
+    """Tokens and cost are known only after a call, so a run can pass them by one turn's worth."""
+
+    def __init__(
+        self, tokens: int | None = None, cost: float | None = None, minutes: float | None = None
+    ) -> None:
+        for name, value in {"tokens": tokens, "cost": cost, "minutes": minutes}.items():
+            if value is not None and not (isinstance(value, int | float) and 0 < value < math.inf):
+                raise ClankieError(f"max_{name} must be a number above 0, not {value!r}")
+        self.tokens = MAX_TOKENS if tokens is None and cost is None else tokens
+        self.cost = cost
+        self.minutes = minutes
+        self.spent: Usage | None = None
+        self.deadline = math.inf
+
+    def start(self) -> None:
+        if self.minutes:
+            self.deadline = trio.current_time() + 60 * self.minutes
+
+    def collect(self, *spenders: object) -> Usage | None:
+        """Take up what minds and voices have used since they were last asked."""
+        new: Usage | None = None
+        for spender in spenders:
+            if (take := getattr(spender, "take_usage", None)) and (usage := take()):
+                new = usage + new
+        if new:
+            self.spent = new + self.spent
+        return new
+
+    @property
+    def out_of_time(self) -> bool:
+        return bool(self.minutes) and trio.current_time() >= self.deadline
+
+    def exhausted(self) -> Limit | None:
+        if self.out_of_time:
+            return "minutes"
+        if self.spent is None:
+            return None
+        if self.tokens and self.spent.charged_tokens >= self.tokens:
+            return "tokens"
+        if self.cost and (cost := self.spent.estimated_cost_usd) is None:
+            raise ClankieError("max_cost cannot be kept: the mind does not know what it costs")
+        return "cost" if self.cost and cost and cost >= self.cost else None

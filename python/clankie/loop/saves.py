@@ -1,0 +1,101 @@
+"""The checkpoint actions, and the saves that a run makes by itself."""
+
+import logging
+from itertools import islice
+from typing import NamedTuple, assert_never
+
+from clankie.body.checkpoints import Checkpoint, CheckpointError, Continuity, Journey
+from clankie.contracts import LoadCheckpoint, RestartGame, SaveCheckpoint, Status
+from clankie.contracts.actions import CHECKPOINT_ACTIONS, CheckpointAction
+from clankie.contracts.results import HarnessCode, Refusal, Report
+from clankie.errors import ClankieError
+
+LISTED = 6
+
+_log = logging.getLogger("clankie.checkpoints")
+
+
+class Handled(NamedTuple):
+    """What a checkpoint action did."""
+
+    report: Report
+    effect: str
+    saved: str | None = None
+    restored: bytes | None = None
+
+
+class Saves:
+    """With no journey there are no checkpoints. `autosave` is in turns, and 0 is never."""
+
+    def __init__(
+        self, journey: Journey | None = None, *, rewind: bool = True, autosave: int = 0
+    ) -> None:
+        if not isinstance(autosave, int) or autosave < 0:
+            raise ClankieError(f"autosave must be a number of turns, 0 or more, not {autosave!r}")
+        self.offered = tuple(CHECKPOINT_ACTIONS) if journey and rewind else ()
+        self.resumed: str | None = None
+        self.continuity: Continuity | None = None
+        """The notes and objective that the run begins with."""
+        self.lost = 0
+        self._journey = journey
+        self._autosave = autosave
+
+    def take(self, action: CheckpointAction, now: Continuity) -> Handled:
+        try:
+            if not (self._journey and self.offered):
+                reason = "this run cannot save, load or restart"
+                raise CheckpointError(HarnessCode.CHECKPOINTS_UNAVAILABLE, reason)
+            return _take(self._journey, action, now)
+        except CheckpointError as error:
+            refusal = Refusal(code=error.code, reason=str(error))
+            report = Report(status=Status.REJECTED, refusal=refusal, input=[])
+            return Handled(report, f"rejected, nothing ran — {error}")
+
+    def due(self, turns: int) -> bool:
+        return bool(self._autosave) and turns % self._autosave == 0
+
+    def keep(self, label: str, now: Continuity) -> str | None:
+        """An automatic save. Its failure costs the save and never the run."""
+        if not (self._journey and self._autosave):
+            return None
+        try:
+            return self._journey.save(label, now).checkpoint_id
+        except CheckpointError as error:
+            if not self.lost:
+                _log.warning("a save was lost, and play goes on: %s", error)
+            self.lost += 1
+            return None
+
+
+def _take(journey: Journey, action: CheckpointAction, now: Continuity) -> Handled:
+    done = Report(status=Status.COMPLETED, input=[])
+    match action:
+        case SaveCheckpoint():
+            saved = journey.save(action.label, now).checkpoint_id
+            return Handled(done, f"saved checkpoint {saved}", saved)
+        case LoadCheckpoint():
+            if action.checkpoint_id is None:
+                return Handled(done, _listing(journey))
+            checkpoint, state = journey.fetch(action.checkpoint_id)
+            effect = f"rewound to {_named(checkpoint)}"
+        case RestartGame():
+            state, effect = journey.boot, "restarted the game"
+        case _:
+            assert_never(action)
+    saved = journey.save("before-rewind", now).checkpoint_id
+    journey.restore(state)
+    return Handled(done, f"{effect}; the game as it was is saved as {saved}", saved, state)
+
+
+def _listing(journey: Journey) -> str:
+    checkpoints = journey.newest_first()
+    newest = ", ".join(map(_named, islice(checkpoints, LISTED)))
+    if not newest:
+        return "nothing was loaded: there are no checkpoints yet"
+    older = sum(1 for _ in checkpoints)
+    rest = f", and {older} older" if older else ""
+    return f"nothing was loaded; the checkpoints, newest first, are {newest}{rest}"
+
+
+def _named(checkpoint: Checkpoint) -> str:
+    return checkpoint.checkpoint_id + (f" in {checkpoint.place}" if checkpoint.place else "")
