@@ -113,7 +113,7 @@ def test_healing_and_the_pc(team):
         game.advance_dialog()
         game.select("next-box")
     seen = game.observe()
-    assert seen.menu.entry("party-slot-5").label == "(empty)"
+    assert ids(seen.menu) == [*(f"party-slot-{n}" for n in range(5)), "close"]
     assert stored.species not in [member.species for member in seen.party.members]
 
 

@@ -141,6 +141,22 @@ def test_a_waterfall_is_climbed_by_interact_and_descended_by_walking(stage):
     assert game.walk_to(18, 31).stop_reason == "arrived"
 
 
+def test_the_sea_floor_is_walked_after_a_dive(stage):
+    game = stage("emerald", "diving").game
+    game.interact(10, 20)
+    game.select("yes")
+    below = game.advance_dialog().observation.overworld
+    assert (below.gait, below.position.map_id) == ("dive", "underwater/sealed-chamber")
+    assert game.walk_to(12, 38).stop_reason == "arrived"
+
+
+def test_the_mach_bike_stops_on_its_tile(roamer):
+    game = roamer("emerald", "OldaleTown", 2, 10).game
+    assert game.use_item("mach bike").observation.overworld.gait == "bike"
+    result = game.walk_to(14, 9)
+    assert (spot(result.observation), result.walk.steps) == (("oldale-town", 14, 9), 13)
+
+
 def test_a_muddy_slope_only_leads_down(stage):
     up = stage("emerald", "south_of_a_muddy_slope").game.travel_to("safari zone northwest")
     down = stage("emerald", "north_of_a_muddy_slope").game.travel_to("Safari Zone Southwest")

@@ -57,7 +57,7 @@ pub fn choose(d: &mut Driver, menu: &Menu, entry: &Entry) -> Step<Option<Dialog>
             return if taken { Ok(prompt) } else { Err(Stop::InputNotRegistered) };
         };
         let moved = |d: &Driver| d.menu().is_none_or(|menu| menu.cell != now.cell);
-        if visited.contains(&now.cell) || !d.press(toward(now.layout, now.cell, target), moved)? {
+        if visited.contains(&now.cell) || !d.press(toward(&now, target), moved)? {
             return Err(Stop::CursorStalled);
         }
         visited.push(now.cell);
@@ -74,16 +74,16 @@ fn current(d: &mut Driver, menu: &Menu) -> Step<Menu> {
     d.menu().filter(same).ok_or(Stop::MenuClosed)
 }
 
-fn toward(layout: Layout, from: usize, to: usize) -> Buttons {
-    let Layout::Grid(columns) = layout else { return Buttons::RIGHT };
-    // Up and left come first, since only a grid's last row can have gaps.
-    if to / columns < from / columns {
-        Buttons::UP
-    } else if to % columns < from % columns {
-        Buttons::LEFT
-    } else if to / columns > from / columns {
-        Buttons::DOWN
-    } else {
-        Buttons::RIGHT
-    }
+/// A direction that brings the cursor nearer, by way of an entry if one does: grids have gaps.
+fn toward(menu: &Menu, to: usize) -> Buttons {
+    let (Layout::Grid(columns), from) = (menu.layout, menu.cell) else { return Buttons::RIGHT };
+    let ways = [
+        (to / columns < from / columns, Buttons::UP, from.wrapping_sub(columns)),
+        (to % columns < from % columns, Buttons::LEFT, from.wrapping_sub(1)),
+        (to / columns > from / columns, Buttons::DOWN, from + columns),
+        (to % columns > from % columns, Buttons::RIGHT, from + 1),
+    ];
+    let is_gap = |cell| menu.entries.iter().all(|entry| entry.cell != Some(cell));
+    let nearer = ways.into_iter().filter(|way| way.0);
+    nearer.min_by_key(|way| is_gap(way.2)).map_or(Buttons::NONE, |way| way.1)
 }

@@ -98,7 +98,8 @@ impl Reader {
         if d.steady == 0 {
             (self.idle, self.presses) = (0, 0);
         }
-        if d.steady.is_multiple_of(GLANCE_FRAMES) {
+        let half_drawn = d.steady == 0 && d.scene.control == Control::Waiting;
+        if d.steady.is_multiple_of(GLANCE_FRAMES) && !half_drawn {
             self.glance(d);
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::driver::{Driver, Ending, STEADY_FRAMES};
 use super::pad::Step;
 use super::reading::Reader;
-use super::report::{Refusal, RefusalCode, Stop, Walk};
+use super::report::{Refusal, RefusalCode, Stop};
 use super::route::{Goal, plan};
 use super::walking::{Lore, Walker, here};
 use crate::buttons::Buttons;
@@ -32,7 +32,7 @@ pub fn walk_to(d: &mut Driver, lore: &mut Lore, target: Point) -> Result<Ending,
         };
         (goal, route_to(&atlas, start, goal, target, lore)?)
     };
-    Ok(go(d, walker(goal, lore, &route, Some(target)), route))
+    Ok(go(d, Walker::new(goal, lore, &route, Some(target)), route))
 }
 
 pub fn travel_to(d: &mut Driver, lore: &mut Lore, name: &str) -> Result<Ending, Refusal> {
@@ -41,7 +41,7 @@ pub fn travel_to(d: &mut Driver, lore: &mut Lore, name: &str) -> Result<Ending, 
     let route = plan(&d.atlas(), start, Goal::Map(key), &lore.shunned).map_err(|_| {
         RefusalCode::NoPathToTarget.because(format!("no way leads from here to {}", place.name))
     })?;
-    let mut walker = walker(Goal::Map(key), lore, &route, None);
+    let mut walker = Walker::new(Goal::Map(key), lore, &route, None);
     walker.report.destination = Some(place.name);
     Ok(go(d, walker, route))
 }
@@ -58,7 +58,7 @@ pub fn interact(d: &mut Driver, lore: &mut Lore, target: Point) -> Result<(Endin
         let name = who.map(|who| who.name.clone()).or(sign.map(|sign| sign.kind.to_owned()));
         (goal, route_to(&atlas, start, goal, target, lore)?, name)
     };
-    let mut walker = walker(goal, lore, &route, Some(target));
+    let mut walker = Walker::new(goal, lore, &route, Some(target));
     let outcome = address(d, &mut walker, route);
     d.facts.walk = Some(walker.report);
     if let (Ok(()) | Err(Stop::NoResponse), Some(walk)) = (outcome, &mut d.facts.walk) {
@@ -117,23 +117,13 @@ fn route_to(
     })
 }
 
-fn walker<'a>(
-    goal: Goal,
-    lore: &'a mut Lore,
-    route: &[Stride],
-    target: Option<Point>,
-) -> Walker<'a> {
-    let planned_steps = route.iter().map(|stride| stride.tiles).sum();
-    Walker { goal, lore, report: Walk { target, planned_steps, ..Walk::default() }, reached: false }
-}
-
 fn go(d: &mut Driver, mut walker: Walker, route: Vec<Stride>) -> Ending {
     let outcome = walker.walk(d, route);
     let exits = matches!(walker.goal, Goal::Warp(_) | Goal::Edge(_));
     let stop = match d.close(outcome.map(|()| if exits { Stop::Warped } else { Stop::Arrived })) {
-        // A script on the last tile may have led the player off it.
+        // A script or a moving floor may have taken the player off the last tile.
         Stop::Arrived if here(d).is_some_and(|now| !walker.goal.is_met_at(&d.atlas(), now)) => {
-            Stop::Transition
+            if d.scene.control == Control::Free { Stop::StateChanged } else { Stop::Transition }
         }
         stop => stop,
     };

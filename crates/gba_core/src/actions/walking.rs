@@ -17,8 +17,6 @@ const COURTESIES: u32 = 4;
 /// What a step and a warp may need. One that does not fit the budget is left to the next action.
 const STEP_FRAMES: u32 = 48;
 const WARP_FRAMES: u32 = 260;
-/// A step takes at least this long, so a reading off the route this brief is a frame read mid-update.
-const GLITCH_FRAMES: u32 = 4;
 const SHUNNED_PER_MAP: usize = 16;
 
 /// What a session has learnt of the world by walking it.
@@ -57,21 +55,52 @@ enum Pace {
 
 pub struct Walker<'a> {
     pub goal: Goal,
-    pub lore: &'a mut Lore,
     pub report: Walk,
-    /// The last stride of the route has been made.
-    pub reached: bool,
+    lore: &'a mut Lore,
+    /// Where the player was last seen, for counting tiles.
+    last: Option<Player>,
 }
 
-impl Walker<'_> {
+impl<'a> Walker<'a> {
+    pub fn new(goal: Goal, lore: &'a mut Lore, route: &[Stride], target: Option<Point>) -> Self {
+        let planned_steps = route.iter().map(|stride| stride.tiles).sum();
+        Self { goal, lore, report: Walk { target, planned_steps, ..Walk::default() }, last: None }
+    }
+
     /// Walks `route`, or whatever replaces it, to the goal, and comes to rest.
     pub fn walk(&mut self, d: &mut Driver, route: Vec<Stride>) -> Step {
+        self.last = d.player();
         let outcome = self.follow(d, route);
+        while self.last.is_some_and(|player| player.moving)
+            && d.scene.control == Control::Free
+            && self.tick(d, Buttons::NONE).is_ok()
+        {}
         d.settle(None);
         match outcome {
             Err(Stop::Transition) if d.scene.mode.is_battle() => Err(Stop::Battle),
             outcome => outcome,
         }
+    }
+
+    /// Runs an update, and counts what the player covers while free.
+    fn tick(&mut self, d: &mut Driver, buttons: Buttons) -> Step {
+        let outcome = d.tick(buttons);
+        let now = d.player().filter(|_| d.scene.control == Control::Free);
+        if let (Some(last), Some(now)) = (self.last, now) {
+            self.report.steps += if now.map == last.map {
+                now.at.distance(last.at)
+            } else {
+                self.enter(d, now.map);
+                1
+            };
+        }
+        self.last = now.or(self.last);
+        outcome
+    }
+
+    fn enter(&mut self, d: &Driver, map: MapKey) {
+        self.lore.visit(map);
+        self.report.entered.push(d.atlas().place(map).name);
     }
 
     fn follow(&mut self, d: &mut Driver, mut route: Vec<Stride>) -> Step {
@@ -101,7 +130,7 @@ impl Walker<'_> {
                 route = self.replan(d)?;
                 continue 'planned;
             }
-            self.reached = true;
+
             return Ok(());
         }
     }
@@ -121,80 +150,68 @@ impl Walker<'_> {
         let is_at = |player: &Player, footing: Footing| {
             (player.map, player.at) == (footing.map, footing.at)
         };
-        let (mut pushed, mut astray, mut rested) = (0, 0, 0);
+        let (mut pushed, mut rested) = (0, 0);
         loop {
             let player = d.player().filter(|_| d.scene.control == Control::Free);
             let Some(player) = player else { return self.ride_out(d, stride) };
-            if stride.warp.is_none()
-                && is_at(&player, stride.to)
-                && stride.from.surfing == stride.to.surfing
+            if stride.warp.is_none() && is_at(&player, stride.to) {
+                return Ok(Pace::Made);
+            }
+            let at_start = is_at(&player, stride.from);
+            if at_start
+                && stride.tiles > 0
+                && let Some(who) = blocker(d, stride)
             {
-                return Ok(self.count(d, stride, stride.to.map));
+                return Ok(Pace::Blocked(who));
             }
-            if is_at(&player, stride.from) {
-                if let Some(who) = blocker(d, stride).filter(|_| stride.tiles > 0) {
-                    return Ok(Pace::Blocked(who));
-                }
-                pushed += 1;
-            } else if stride.warp == Some(player.at) {
-                pushed += 1;
-            } else {
-                astray += 1;
-                rested = if player.moving { 0 } else { rested + 1 };
-            }
+            // Anywhere else the player is sliding, or has been carried off the route.
+            let steering = at_start || stride.warp == Some(player.at);
+            pushed += u32::from(steering);
+            rested = if steering || player.moving { 0 } else { rested + 1 };
             if pushed > STALL_FRAMES {
                 self.report.blocked_at = Some(stride.ahead());
                 self.lore.shun(stride.from.map, stride.ahead());
                 return Err(Stop::StateChanged);
             }
             if rested > STEADY_FRAMES {
-                let landed = stride.warp.is_none() && is_at(&player, stride.to);
-                return Ok(if landed {
-                    self.count(d, stride, stride.to.map)
-                } else {
-                    Pace::Astray
-                });
+                return Ok(Pace::Astray);
             }
-            let sliding = astray > GLITCH_FRAMES || (astray > 0 && stride.tiles > 1);
-            let mut buttons = if sliding { Buttons::NONE } else { stride.direction.button() };
+            let way = stride.direction.button();
+            let braking =
+                player.coasts && player.moving && (pushed == 1 || !d.pad.held.contains(way));
+            let mut buttons = if steering && !braking { way } else { Buttons::NONE };
             // B is a press like any other, so it never takes the last one.
             let affordable = d.pad.held.contains(Buttons::B) || d.pad.inputs_left() > 1;
             buttons.set(Buttons::B, player.can_run && affordable);
-            d.tick(buttons)?;
+            self.tick(d, buttons)?;
         }
     }
 
     /// Waits while the game has the controls, if this stride is one that takes them.
     fn ride_out(&mut self, d: &mut Driver, stride: &Stride) -> Step<Pace> {
         let lands = stride.from.surfing && !stride.to.surfing;
+        let before = self.last.take().ok_or(Stop::Transition)?;
         if stride.warp.is_none() && !lands {
             // Some tiles run a script that only sets a flag.
-            let locked_at = here(d);
             let brief = d.wait(STEADY_FRAMES, |d| d.scene.control == Control::Free)?;
-            return if brief && here(d) == locked_at {
-                Ok(Pace::Astray)
-            } else {
-                Err(Stop::Transition)
-            };
+            self.last = d.player().filter(|now| brief && now.at == before.at);
+            return self.last.map(|_| Pace::Astray).ok_or(Stop::Transition);
         }
         d.settle(None);
-        match (d.player(), stride.warp) {
-            (Some(now), Some(warp)) if now.map != stride.from.map || now.at.distance(warp) > 2 => {
-                Ok(self.count(d, stride, now.map))
-            }
-            (Some(now), None) if now.at == stride.to.at => Ok(self.count(d, stride, now.map)),
-            _ if d.pad.frames_left() == 0 => Err(Stop::FrameBoundReached),
-            _ => Err(Stop::Transition),
-        }
-    }
-
-    fn count(&mut self, d: &Driver, stride: &Stride, now_on: MapKey) -> Pace {
-        self.report.steps += stride.tiles;
+        let made = |now: &Player| match stride.warp {
+            Some(warp) => now.map != before.map || now.at.distance(warp) > 2,
+            None => now.at == stride.to.at,
+        };
+        let stop =
+            if d.pad.frames_left() == 0 { Stop::FrameBoundReached } else { Stop::Transition };
+        let now = d.player().filter(made).ok_or(stop)?;
+        // The game itself makes the step into a door or onto the shore.
+        self.report.steps += before.at.distance(stride.warp.unwrap_or(now.at)).min(1);
         if stride.leaves_map() {
-            self.lore.visit(now_on);
-            self.report.entered.push(d.atlas().place(now_on).name);
+            self.enter(d, now.map);
         }
-        Pace::Made
+        self.last = Some(now);
+        Ok(Pace::Made)
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Game;
-use super::map::{Direction, Gait, Ground, Map, MapKey, Place, Player, Point, Tile, Trigger};
+use super::map::{Direction, Ground, Map, MapKey, Place, Player, Point, Tile, Trigger};
 use crate::memory::Memory;
 
 const ANY_HEIGHT: u8 = 0;
@@ -85,7 +85,7 @@ impl<'a> Atlas<'a> {
 
     /// The player's footing once the current step has ended.
     pub fn footing(&self, player: &Player) -> Footing {
-        let surfing = player.gait == Gait::Surf;
+        let surfing = player.gait.is_afloat();
         self.standing(Footing {
             map: player.map,
             at: player.at,

@@ -121,6 +121,12 @@ pub enum Gait {
     Dive,
 }
 
+impl Gait {
+    pub fn is_afloat(self) -> bool {
+        matches!(self, Self::Surf | Self::Dive)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Player {
     pub map: MapKey,
@@ -133,6 +139,8 @@ pub struct Player {
     pub moving: bool,
     /// Holding B makes the player run.
     pub can_run: bool,
+    /// A held direction builds up speed that carries the player on after it is let go.
+    pub coasts: bool,
 }
 
 /// Someone or something that stands on a tile: a person, an item ball, a boulder.

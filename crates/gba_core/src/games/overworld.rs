@@ -208,7 +208,7 @@ impl Connection {
             Direction::West => (0..map.height).map(|y| Point::new(0, y)).collect(),
             Direction::East => (0..map.height).map(|y| Point::new(map.width - 1, y)).collect(),
         };
-        let surfing = player.gait == Gait::Surf;
+        let surfing = player.gait.is_afloat();
         let open = |tile: Option<Tile>| {
             tile.is_some_and(|tile| !tile.solid && (surfing || !tile.ground.is_water()))
         };

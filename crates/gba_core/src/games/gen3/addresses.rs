@@ -100,6 +100,7 @@ addresses! {
     storage_screen: "gStorage" | "sStorage",
     storage_area: "sCursorArea",
     storage_cursor: "sCursorPosition",
+    storage_holding: "sIsMonBeingMoved",
     box_chooser: "sChooseBoxMenu",
     fly_map: "sFlyMap",
     fly_cursor: "sMapCursor" | "",

@@ -65,6 +65,8 @@ impl Snapshot<'_> {
             // runningState and tileTransitionState, or a held movement that has not finished.
             moving: self.m.u16(self.at.avatar + 2) != 0 || self.m.u8(object) & 0xC0 == 0x40,
             can_run: gait == Gait::Foot && has_shoes && may_run,
+            // Emerald's Mach Bike.
+            coasts: self.m.u8(self.at.avatar) & self.pick(0, 0x02) != 0,
         })
     }
 

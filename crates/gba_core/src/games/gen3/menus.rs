@@ -9,6 +9,8 @@ use crate::buttons::Buttons;
 use crate::games::menu::{Entry, Layout, Menu, MenuId};
 
 const CURSOR: &str = "▶";
+/// `ITEMMENULOCATION_ITEMPC`: FireRed deposits from the first pocket only.
+const DEPOSITING: u8 = 3;
 const CURSOR_WIDTH: usize = 8;
 /// More than any of the games' lists holds.
 const LONGEST_LIST: u16 = 512;
@@ -155,7 +157,8 @@ impl<'a> Snapshot<'a> {
                 let pocket = self.m.u8(self.at.bag_menu + self.pick(6, 5));
                 self.describe_pocket(pocket, &mut entries);
                 // FireRed's three pockets have ends, and Emerald's five go round.
-                if self.pick(pocket < 2, true) {
+                let fixed = self.pick(self.m.u8(self.at.bag_menu + 4) == DEPOSITING, false);
+                if self.pick(pocket < 2, true) && !fixed {
                     entries.push(Entry::shortcut(Buttons::RIGHT, "Next pocket"));
                 }
                 if self.pick(pocket > 0, true) {

@@ -77,7 +77,7 @@ pub enum Role {
     StarterBag,
     /// A page that A closes.
     Closable,
-    /// A mode for sorting or marking things, which is not decoded beyond that B leaves it.
+    /// A mode for sorting or marking things, or a wait for a link, which is not decoded beyond that B leaves it.
     Cancellable,
 }
 
@@ -144,7 +144,7 @@ const ROLES: &[(Role, &str)] = &[
          Task_ItemPcWaitButtonAndFinishWithdrawMultiple Task_ItemPcWaitButtonWithdrawMultipleFailed
          WaitAfterItemSell WaitDepositErrorMessage Task_RemoveItemFromBag
          ItemStorage_HandleErrorMessageInput ItemStorage_HandleRemoveItem
-         Task_DisplayLevelUpStatsPg2",
+         Task_DisplayLevelUpStatsPg2 Task_CancelAfterAorBPress",
     ),
     (Role::Page, "Task_ControlsGuide_HandleInput Task_HandleCaughtMonPageInput"),
     (Role::TurningPage, "Task_ControlsGuide_LoadPage Task_ControlsGuide_ChangePage Task_ControlsGuide_Clear"),
@@ -201,7 +201,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::StarterBag, "Task_HandleStarterChooseInput"),
     (Role::Cancellable, "Task_HandleSwappingItemsInput Task_MoveItemInPocket_HandleInput Task_ItemPcMoveItemModeRun
          ItemStorage_ProcessItemSwapInput Task_HandleInput_MoveSelect Task_HandleInput_MovePositionSwitch
-         Task_HandleInput_SelectMove Task_ShowMarkMenu HandleMoveSwitching"),
+         Task_HandleInput_SelectMove Task_ShowMarkMenu HandleMoveSwitching Task_LinkupAwaitConnection"),
 (Role::Closable, "Task_ViewClock_HandleInput Task_HandleInputCantForgetHMsMoves"),
 ];
 

@@ -30,7 +30,11 @@ impl Snapshot<'_> {
     pub fn takes_input(&self, task: Task) -> bool {
         let hoenn = self.family == Family::Hoenn;
         match task.role {
-            Role::KantoTitle => self.m.u16(task.data) <= TITLE_SCENE,
+            // The title's first step only sets it up.
+            Role::KantoTitle => matches!(
+                (self.m.u16(task.data), self.m.u16(task.data + 2)),
+                (..TITLE_SCENE, _) | (TITLE_SCENE, 1..)
+            ),
             Role::ListInput | Role::BagInput | Role::PouchInput(_) | Role::ShopInput => {
                 self.list().is_some()
             }
@@ -71,14 +75,14 @@ impl Snapshot<'_> {
             Role::Quantity(index) => Menu::quantity(data(index.into()))
                 .with_text(self.text_beside(self.list().map(|list| list.1.id))),
             Role::PartyInput => self.party_menu()?,
-            Role::SummaryInput => page(
-                MenuId::Summary,
-                &[
-                    (Buttons::RIGHT, "Next page"),
-                    (Buttons::LEFT, "Previous page"),
-                    (Buttons::B, "Close"),
-                ],
-            ),
+            Role::SummaryInput => {
+                let shown = self.state_of(self.at.summary, self.pick(0x3214, 0x40C0))?;
+                let next = (shown < self.pick(2, 3)).then_some((Buttons::RIGHT, "Next page"));
+                let previous = (shown > 0).then_some((Buttons::LEFT, "Previous page"));
+                let keys: Vec<_> =
+                    [next, previous, Some((Buttons::B, "Close"))].into_iter().flatten().collect();
+                page(MenuId::Summary, &keys)
+            }
             Role::ForgetMove => self.forget_menu()?,
             Role::Options => self.options_menu(task)?,
             Role::StorageInput => self.storage_menu()?,

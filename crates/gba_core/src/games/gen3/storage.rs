@@ -25,15 +25,14 @@ impl Snapshot<'_> {
         let menu = match self.m.u8(self.at.storage_area) {
             IN_BOX => {
                 let first = storage + 4 + open_box * BOX_SLOTS * BOXED_SIZE;
-                let slot =
-                    |slot| self.stored_entry(slot as usize, first + slot * BOXED_SIZE, "box-slot");
-                let mut entries: Vec<_> = (0..BOX_SLOTS).map(slot).collect::<Option<_>>()?;
+                let mut entries =
+                    self.slots("box-slot", (0..BOX_SLOTS).map(|slot| first + slot * BOXED_SIZE))?;
                 entries.extend([Entry::shortcut(Buttons::START, "Change box"), leave]);
                 Menu::new(MenuId::Storage, cursor, entries).with_layout(Layout::Grid(BOX_COLUMNS))
             }
             IN_PARTY => {
-                let slot = |slot| self.stored_entry(slot, self.party_slot(slot), "party-slot");
-                let mut entries: Vec<_> = (0..PARTY_SLOTS).map(slot).collect::<Option<_>>()?;
+                let mut entries =
+                    self.slots("party-slot", (0..PARTY_SLOTS).map(|slot| self.party_slot(slot)))?;
                 entries.push(leave);
                 Menu::new(MenuId::Storage, cursor, entries)
             }
@@ -75,12 +74,19 @@ impl Snapshot<'_> {
         Some(self.name(self.m.pointer(self.at.storage)? + BOX_NAMES + 9 * index, 9))
     }
 
-    fn stored_entry(&self, cell: usize, address: u32, area: &str) -> Option<Entry> {
-        let stored = self.stored(address)?;
-        let entry = match stored.species() {
-            0 => Entry::at(cell, "(empty)"),
-            _ => Entry::at(cell, self.nickname(&stored)).with_detail(self.shown_species(&stored).1),
-        };
-        Some(entry.with_id(format!("{area}-{cell}")))
+    /// An empty slot is an entry only while the hand holds a Pokémon to put there.
+    fn slots(&self, area: &str, addresses: impl Iterator<Item = u32>) -> Option<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for (cell, address) in addresses.enumerate() {
+            let stored = self.stored(address)?;
+            let entry = match stored.species() {
+                0 if self.m.u8(self.at.storage_holding) == 0 => continue,
+                0 => Entry::at(cell, "(empty)"),
+                _ => Entry::at(cell, self.nickname(&stored))
+                    .with_detail(self.shown_species(&stored).1),
+            };
+            entries.push(entry.with_id(format!("{area}-{cell}")));
+        }
+        Some(entries)
     }
 }

@@ -64,6 +64,7 @@ pub fn player(m: &Memory) -> Option<Player> {
         elevation: m.u8(ACTORS + 5),
         gait: Gait::Foot,
         moving: m.u8(MOVING) != 0 || m.u8(ACTORS + 8) != 0,
+        coasts: false,
         can_run: true,
     })
 }
