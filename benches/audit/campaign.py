@@ -22,12 +22,15 @@ if TYPE_CHECKING:
 PRACTICE = "practice"
 # For each cartridge, the folder of the savestates that fit it.
 STATES = {"firered": None, "firered_rev1": "firered", "emerald": "emerald", PRACTICE: None}
-EPISODE_TURNS = 100
+_GAME_TURNS = 50
 _GUIDE_TURNS = 900
-_TURNS_BETWEEN_STARTS = 8
+_GUIDE_STRIDE = 8
 _RANDOM_SHARE = 0.7
 # Tasks that run on every map, and so tell nothing about a fault.
 _SCENERY = ("Weather", "PerStep", "TimeBased", "MuddySlope", "MapNamePop", "VBlank")
+
+Start = tuple[str, Path | bytes | None]
+"""A cartridge, and a state unless it is power-on."""
 
 
 @cache
@@ -44,38 +47,39 @@ class Campaign:
     exhibits: "Exhibits | None" = None
     tally: Tally = field(default_factory=Tally)
     _maps: defaultdict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
+    _fresh: list[Start] = field(default_factory=list)
+    """The starts that this round has yet to use."""
+    _sights: set[object] = field(default_factory=set)
 
     def run(self, cartridges: list[str], turns: int, *, guided: bool = True) -> Tally:
         """The guide's games come first. They count as turns, and later games start along them."""
         luck = random.Random(self.seed)
-        starts: list[tuple[str, Path | bytes | None]] = []
         for cartridge in cartridges:
             folder = STATES[cartridge]
             files = sorted((self.data / "states" / folder).glob("*.ss1")) if folder else []
-            starts += [(cartridge, state) for state in (None, *files)]
+            self._fresh += [(cartridge, state) for state in (None, *files)]
             # The two FireReds share their story.
             if guided and (cartridge != "firered_rev1" or "firered" not in cartridges):
                 length = min(_GUIDE_TURNS, turns - self.tally.turns.total())
-                path = self._play(cartridge, None, "guide", self.seed, length)
-                starts += [(cartridge, state) for state in path]
-        while True:
-            for cartridge, state in luck.sample(starts, len(starts)):
-                if (left := turns - self.tally.turns.total()) <= 0:
-                    return self.tally
-                player = "random" if luck.random() < _RANDOM_SHARE else "explorer"
-                self._play(cartridge, state, player, luck.getrandbits(32), min(EPISODE_TURNS, left))
+                self._play((cartridge, None), "guide", self.seed, length)
+        used: list[Start] = []
+        while (left := turns - self.tally.turns.total()) > 0:
+            if not self._fresh:
+                self._fresh, used = used, []
+            used.append(start := self._fresh.pop(luck.randrange(len(self._fresh))))
+            player = "random" if luck.random() < _RANDOM_SHARE else "explorer"
+            self._play(start, player, luck.getrandbits(32), min(_GAME_TURNS, left))
+        return self.tally
 
-    def _play(
-        self, cartridge: str, state: Path | bytes | None, player: str, seed: int, turns: int
-    ) -> list[bytes]:
-        """Audits one game, and returns states from along its way."""
+    def _play(self, start: Start, player: str, seed: int, turns: int) -> None:
+        """Audits one game, and keeps starts from along its way."""
+        cartridge, state = start
         rom = None if cartridge == PRACTICE else self.data / "roms" / f"{cartridge}.gba"
         game = clankie.open(rom, state=state, seed=seed)
         auditor = Auditor(game, self._maps[cartridge])
         mind = RandomPlayer(seed) if player == "random" else load_mind(player, seed)
         goal = "complete" if cartridge == PRACTICE else "first_badge"
-        path = []
-        for number in range(turns):
+        for number in range(1, turns + 1):
             before = game.emulator.save_state()
             turn = auditor.act(cast(Action | Decision, mind.decide(game.view())))
             cause = " ".join([cartridge, *self._running(cartridge, turn)])
@@ -84,11 +88,14 @@ class Campaign:
                 self.exhibits.sample(turn, cause)
                 for fault in faults:
                     self.exhibits.fault(turn, fault, cause, rom, before)
-            if number % _TURNS_BETWEEN_STARTS == _TURNS_BETWEEN_STARTS - 1:
-                path.append(before)
+            # Chance alone seldom finds a shop twice.
+            menu, battle = turn.before.menu, turn.before.battle
+            sight = (cartridge, menu and menu.menu_id, battle and battle.kind)
+            if sight not in self._sights or (player == "guide" and number % _GUIDE_STRIDE == 0):
+                self._sights.add(sight)
+                self._fresh.append((cartridge, before))
             if player == "guide" and goal in (turn.after.milestones or ()):
                 break
-        return path
 
     def _running(self, cartridge: str, turn: Turn) -> Iterator[str]:
         names = _names(self.data / "symbols" / f"poke{cartridge}.sym")

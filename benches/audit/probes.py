@@ -78,15 +78,21 @@ class Probes:
             witness.emulator._native.tick(0)
         return False
 
-    def push(self, way: str, frames: int = _STRIDE_FRAMES) -> Push:
-        """Holds a direction until the player moves that way, or has faced it for a while."""
+    def push(self, way: str, *, settle: bool = False) -> Push:
+        """Holds a direction until the player moves that way, or has faced it for a while.
+
+        With `settle`, a step counts only if no slope or current carries the player back.
+        """
         witness = self._after(0, 0, 0)
         start, faced = witness.spot(), 0
-        for _ in range(frames):
+        for _ in range(_STRIDE_FRAMES):
             witness.emulator._native.tick(PAD[way])
             spot = witness.spot()
             faced += spot is not None and witness.facing() == way
             interrupted = spot is None or not witness.steering()
+            if faced and spot != start and settle:
+                witness.emulator.run(2 * _STRIDE_FRAMES)
+                return Push(True, witness.spot() != start, interrupted)
             if interrupted or (faced and spot != start) or faced > _TURN_FRAMES:
                 return Push(faced > 0, spot != start, interrupted)
         return Push(faced > 0, witness.spot() != start, False)

@@ -101,7 +101,7 @@ def _blocked(turn: Turn, said: re.Match[str]) -> bool:
     if said["who"]:
         return turn.someone_on(tile)
     solid = said["what"] != "is solid" or not turn.witness.tile(tile.x, tile.y).open
-    return solid and not turn.probes.push(way).moved
+    return solid and not turn.probes.push(way, settle=True).moved
 
 
 def _opened_nothing(turn: Turn, _: re.Match[str]) -> bool:

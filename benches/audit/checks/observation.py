@@ -145,6 +145,8 @@ def _freedom(turn: Turn, world: Overworld) -> None:
         crowded = any(
             abs(who.at[0] - tile.x) + abs(who.at[1] - tile.y) <= 1 for who in turn.now.people
         )
+        if push.moved and not tile.passable:
+            push = turn.probes.push(ways[0], settle=True)
         if not (tile.passable and crowded):
             turn.test("passable", beside and tile.passable == push.moved, ways[0], tile, push)
 
