@@ -4,9 +4,16 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 TEST_DATA = Path(os.environ.get("CLANKIE_TEST_DATA") or "~/.cache/clankie/test-data").expanduser()
 NO_FILE = "no test data:"
+
+# Quick and the same on every run, unless `--hypothesis-profile=long` asks for a search.
+_UNTIMED = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.register_profile("quick", _UNTIMED, max_examples=50, derandomize=True, database=None)
+settings.register_profile("long", _UNTIMED, max_examples=20_000, derandomize=False)
+settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
