@@ -4,7 +4,15 @@ from typing import Literal, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["MAX_CARTRIDGE_SIZE", "TIMING_VERSION", "Cartridge", "Emulator", "Session", "encode_png"]
+__all__ = [
+    "MAX_CARTRIDGE_SIZE",
+    "TIMING_VERSION",
+    "Cartridge",
+    "Emulator",
+    "Session",
+    "Stepper",
+    "encode_png",
+]
 
 MAX_CARTRIDGE_SIZE: int
 TIMING_VERSION: int
@@ -69,3 +77,15 @@ class Session:
     def opening_input(self) -> bytes: ...
     def observe(self) -> bytes: ...
     def act(self, action: bytes, max_inputs: int, max_frames: int) -> bytes: ...
+
+@final
+class Stepper:
+    def __new__(
+        cls,
+        emulators: Sequence[Emulator],
+        actions: Sequence[Sequence[str]],
+        stride: tuple[int, int, bool],
+        lens: tuple[int, int, bool] | Sequence[tuple[int, int]],
+        threads: int,
+    ) -> Self: ...
+    def step(self, choices: Sequence[int | None]) -> NDArray[np.uint8]: ...

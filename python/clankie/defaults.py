@@ -1,6 +1,16 @@
 """Defaults that the command line shows without loading anything heavy."""
 
+import os
+
 MIND = "explorer"
 TURNS = 2000
 MAX_TOKENS = 250_000
 AUTOSAVE_TURNS = 50
+FRAMES_PER_SECOND = 59.7275
+
+
+def cores() -> int:
+    """The cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

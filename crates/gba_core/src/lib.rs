@@ -7,3 +7,4 @@ pub mod games;
 pub mod memory;
 #[cfg(feature = "python")]
 mod python;
+pub mod vector;

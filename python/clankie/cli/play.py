@@ -15,7 +15,7 @@ from clankie.cli.output import print_json
 def play(
     rom: options.Rom = None,
     mind: Annotated[
-        str, Option(metavar="NAME", help="explorer, guide, or your own as module:object.")
+        str, Option(metavar="NAME", help="explorer, guide, random, or your own as module:object.")
     ] = defaults.MIND,
     turns: Annotated[int, Option(metavar="N", help="The most turns to take.")] = defaults.TURNS,
     until: Annotated[

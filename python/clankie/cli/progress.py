@@ -11,9 +11,9 @@ from clankie.body import Identity
 from clankie.cli.output import print_rows, printable
 from clankie.contracts import Run, Status
 from clankie.contracts.runs import RunOutcome
+from clankie.defaults import FRAMES_PER_SECOND
 from clankie.journal.records import Turn
 
-_FRAMES_PER_SECOND = 59.7275
 _STYLES = {Status.COMPLETED: "", Status.INCOMPLETE: "yellow", Status.REJECTED: "red", None: "red"}
 
 
@@ -62,7 +62,7 @@ class Commentary:
 
     def summary(self, run: Run, missed: str | None) -> None:
         seconds = time.monotonic() - self._started
-        minutes, rest = divmod(round(run.frames / _FRAMES_PER_SECOND), 60)
+        minutes, rest = divmod(round(run.frames / FRAMES_PER_SECOND), 60)
         self._console.print()
         print_rows(
             {

@@ -60,7 +60,7 @@ impl PyCartridge {
 }
 
 #[pyclass(name = "Emulator", module = "clankie._core", frozen)]
-pub struct PyEmulator(Mutex<Emulator>);
+pub struct PyEmulator(pub(super) Mutex<Emulator>);
 
 impl PyEmulator {
     /// Lends the emulator to `work`, with the GIL released.
@@ -216,7 +216,7 @@ fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T>
     })
 }
 
-fn button(name: &str) -> PyResult<Buttons> {
+pub(super) fn button(name: &str) -> PyResult<Buttons> {
     let explain = || choose("button", name, &Buttons::all().iter_names().collect::<Vec<_>>());
     Buttons::named(name).map_or_else(explain, Ok)
 }

@@ -2,6 +2,7 @@
 
 mod emulator;
 mod session;
+mod vector;
 
 use pyo3::prelude::*;
 
@@ -21,5 +22,6 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<emulator::PyCartridge>()?;
     module.add_class::<emulator::PyEmulator>()?;
     module.add_class::<session::PySession>()?;
+    module.add_class::<vector::PyStepper>()?;
     Ok(())
 }
