@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     mind: Mind | type[Mind] | str
     turns: int
     until: str | None
+    task: str | None
     seed: int | None
     state: Source | None
     save: Source | None
@@ -127,6 +128,7 @@ def assemble(
         mind_name=given if isinstance(given, str) else _name(mind),
         turns=options.get("turns", defaults.TURNS),
         until=options.get("until"),
+        task=options.get("task"),
         journal_dir=_folder(options, "journal_dir"),
         saves=saves,
         budget=Budget(

@@ -151,3 +151,12 @@ async def test_an_undecoded_screen_is_asked_again_once_it_has_changed():
     body = ScriptedBody(blind, (refused("semantic_state_unavailable"), blind), (report(), free()))
     await views(body, go, go, WAIT, go, turns=4)
     assert body.actions == [go, WAIT, go]
+
+
+async def test_a_task_is_in_every_view_and_in_the_journal():
+    mind = Says(Decision(action=WAIT, objective="something else"))
+    run = await prepared(ScriptedBody(seen()), mind, 2, task="Buy 2 TONIC.").play()
+    assert ["your task: Buy 2 TONIC." in str(view) for view in mind.views] == [True, True]
+    assert read_journal(run.journal)[0]["task"] == "Buy 2 TONIC."
+    with pytest.raises(ClankieError, match="one line"):
+        prepared(ScriptedBody(seen()), mind, task="two\nlines")

@@ -159,6 +159,8 @@ class View(Readable):
     audience: str | None = None
     turns_since_spoke: int | None = None
     """Since the last remark; `None` before the first."""
+    task: str | None = None
+    """What the run is for. Unlike the objective, it never changes."""
 
     @property
     def screen(self) -> NDArray[np.uint8]:
@@ -173,6 +175,8 @@ class View(Readable):
         lines = [f"turn {self.turn}", str(self.observation)]
         if self.replaced:
             lines.append("warning: the game was replaced or taken over since your last view")
+        if self.task:
+            lines.append(f"your task: {self.task}")
         if self.objective:
             lines.append(f"your objective: {quote(self.objective)}")
         if self.notes:

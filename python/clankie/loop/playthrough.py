@@ -26,6 +26,7 @@ from clankie.loop.saves import Saves
 from clankie.loop.thinking import MAX_REDECISIONS, Failure, Thinker, bounded, describe, outdated
 
 MAX_FAILURES_IN_A_ROW = 5
+MAX_TASK = 400
 # A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
 # its cost. Other tasks get theirs at this interval.
 _YIELD_SECONDS = 0.05
@@ -46,6 +47,7 @@ class Playthrough:
         mind_name: str,
         turns: int,
         until: str | None = None,
+        task: str | None = None,
         journal_dir: Path | None = None,
         saves: Saves | None = None,
         budget: Budget | None = None,
@@ -55,6 +57,10 @@ class Playthrough:
     ) -> None:
         if not isinstance(turns, int) or turns < 0:
             raise ClankieError(f"turns must be a whole number, 0 or more, not {turns!r}")
+        if task is not None and not (
+            isinstance(task, str) and task.isprintable() and len(task) <= MAX_TASK
+        ):
+            raise ClankieError(f"task must be one line of at most {MAX_TASK} characters")
         identity = body.identity
         if until is not None and until not in identity.milestones:
             known = ", ".join(identity.milestones) or "none, as it is not decoded"
@@ -70,6 +76,7 @@ class Playthrough:
         self._driven = driven
         self._turns = turns
         self._until = until
+        self._task = task
         self._limit: Limit | None = None
         self._frames = 0
         options = {
@@ -77,6 +84,7 @@ class Playthrough:
             "mind": mind_name,
             "maxTurns": turns,
             "until": until,
+            **({"task": task} if task else {}),
             "maxTokens": self.budget.tokens,
             "maxCostUsd": self.budget.cost,
             "maxMinutes": self.budget.minutes,
@@ -92,6 +100,7 @@ class Playthrough:
         return self._memory.view(
             sight,
             actions=self.actions,
+            task=self._task,
             interjection=heard,
             audience=self.narrator.audience,
             turns_since_spoke=self.narrator.turns_since_spoke(self._memory.turns),
