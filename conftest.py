@@ -47,6 +47,8 @@ def _private_state_home(tmp_path_factory):
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.delenv("CLANKIE_GBA_PLAY_JOURNAL_DIR", raising=False)
         patch.delenv("CLANKIE_GBA_CHECKPOINT_DIR", raising=False)
+        for name in ("CLANKIE_EVENT_LOG", "CLANKIE_STATE", "CLANKIE_LOG"):
+            patch.delenv(name, raising=False)
         yield
 
 

@@ -18,6 +18,7 @@ from clankie.contracts import Limits, Mind, Run
 from clankie.contracts.speech import SpeechSink
 from clankie.emulator import Source, Speed
 from clankie.errors import ClankieError
+from clankie.journal import lifecycle
 from clankie.journal.records import Turn
 from clankie.loop.budget import Budget
 from clankie.loop.interjections import Interjections
@@ -52,6 +53,7 @@ class Options(TypedDict, total=False):
     interjections: Interjections | None
     sinks: Sequence[SpeechSink]
     audience: str | None
+    frozen: bool
 
 
 def play(rom: Source | None = None, **options: Unpack[Options]) -> Run:
@@ -75,21 +77,24 @@ async def play_async(rom: Source | None = None, **options: Unpack[Options]) -> R
 
 
 def prepare(rom: Source | None, **options: Unpack[Options]) -> Playthrough:
-    """Check every option and switch the game on. Nothing is written yet."""
+    """Check every option and switch the game on. Only a refusal leaves a record."""
     if unknown := options.keys() - Options.__optional_keys__:
         known = ", ".join(Options.__annotations__)
         raise ClankieError(f"play has no option {min(unknown)!r}: it has {known}")
-    body = LocalBody(
-        rom,
-        state=options.get("state"),
-        save=options.get("save"),
-        seed=options.get("seed"),
-        speed=options.get("speed", "turbo"),
-        symbols=options.get("symbols"),
-        limits=options.get("limits"),
-        profile=options.get("profile", "main"),
-    )
-    return assemble(body, options, open_journey(body, options))
+    folder = _folder(options, "journal_dir")
+    with lifecycle.refusing(folder, "environment_unavailable"):
+        body = LocalBody(
+            rom,
+            state=options.get("state"),
+            save=options.get("save"),
+            seed=options.get("seed"),
+            speed=options.get("speed", "turbo"),
+            symbols=options.get("symbols"),
+            limits=options.get("limits"),
+            profile=options.get("profile", "main"),
+        )
+    with lifecycle.refusing(folder, "policy"):
+        return assemble(body, options, open_journey(body, options))
 
 
 def open_journey(body: LocalBody, options: Options) -> Saves:
@@ -137,6 +142,7 @@ def assemble(
         narrator=Narrator(None, options.get("sinks", ()), options.get("audience")),
         interjections=interjections,
         driven=driven,
+        frozen=options.get("frozen", False),
     )
 
 

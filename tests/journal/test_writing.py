@@ -10,7 +10,7 @@ import pytest
 import clankie
 from builders import Says, ScriptedBody, free, read_journal, refused, report, seen, world
 from clankie.contracts import AdvanceDialog, FrameAdvance
-from clankie.journal.writer import default_directory
+from clankie.journal.places import default_directory
 from clankie.loop.playthrough import Playthrough
 
 WAIT = FrameAdvance(frames=1)
@@ -104,7 +104,9 @@ async def test_an_overlong_line_is_dropped_whole_and_counted(caplog):
     body = ScriptedBody(free(), (speech, free()), (speech, free()), (report(), free()))
     _, line, summary = read_journal(await journal(body, 3, Says(AdvanceDialog())))
     assert (line["turn"]["turn"], summary["recordsLost"]) == (2, 2)
-    assert len(caplog.records) == 1
+    first, total = caplog.messages
+    assert "over the limit" in first
+    assert total.startswith("2 records")
 
 
 async def test_a_lost_screenshot_costs_neither_the_line_nor_the_run(tmp_path):

@@ -43,3 +43,5 @@ class Run(Model):
     """The share of scored turns whose action matched the intent of the turn before."""
     checkpoint_id: str | None = None
     """The save made as the run ended."""
+    records_lost: int = 0
+    """Journal lines, pictures and events that could not be written."""

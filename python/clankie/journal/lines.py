@@ -3,17 +3,17 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import UTC, datetime
+from datetime import datetime
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
 from clankie.body import Identity, Sight
 from clankie.contracts.actions import CheckpointAction
+from clankie.journal.jsonl import Line
+from clankie.journal.places import timestamp
 from clankie.journal.records import Attempt, Said, Summary, Turn
-
-Line = dict[str, Any]
 
 # An observation's parts, and their `kind` in a journal.
 KINDS = {
@@ -26,10 +26,6 @@ KINDS = {
     "bag": "inventory",
 }
 _SILENCE = Said(None, None, wanted=False)
-
-
-def timestamp(moment: datetime | None = None) -> str:
-    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
 class Stage(NamedTuple):
@@ -213,8 +209,6 @@ class Lines:
             "turnsTaken": run.turns,
             "accepted": summary.accepted,
             "durationMs": round(seconds * 1000),
-            "framesPublished": 0,
-            "framesDropped": 0,
             "checkpointId": run.checkpoint_id,
             "progress": summary.progress.model_dump(),
             "volition": asdict(summary.volition),

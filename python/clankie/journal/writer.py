@@ -5,18 +5,18 @@ import hashlib
 import logging
 import os
 import time
-import uuid
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 import orjson
 
+from clankie import files
 from clankie.body import Identity, Sight
-from clankie.errors import ClankieError
 from clankie.journal import screenshots
-from clankie.journal.lines import Line, Lines, timestamp
+from clankie.journal.jsonl import Line
+from clankie.journal.lines import Lines
+from clankie.journal.places import directory_for, new_run, timestamp
 from clankie.journal.records import Summary, Turn
 
 MAX_LINE_BYTES = 256 * 1024
@@ -24,47 +24,39 @@ MAX_LINE_BYTES = 256 * 1024
 _log = logging.getLogger("clankie.journal")
 
 
-def default_directory() -> Path:
-    if chosen := os.environ.get("CLANKIE_GBA_PLAY_JOURNAL_DIR"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "clankie" / "gba-play"
-
-
 def _create(path: Path, contents: bytes) -> None:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(contents)
+    with files.open_private(path, "xb") as file:
+        files.write_whole(file, contents)
 
 
 class Journal:
-    """One run's journal. Entering it creates the file and writes the header."""
+    """One run's journal. Entering it writes the header, in a folder that must exist."""
 
     def __init__(
         self, identity: Identity, directory: Path | None, options: Mapping[str, object]
     ) -> None:
-        self.run_id = f"run-{uuid.uuid4()}"
-        self._started = datetime.now(UTC)
-        stamp = timestamp(self._started).replace(":", "-").replace(".", "-")
-        directory = (directory or default_directory()).expanduser().absolute()
-        self.path = directory / f"{stamp}-{self.run_id}.jsonl"
+        self.run_id, self._started, self.path = new_run(directory_for(directory))
+        self.resumed_from = options.get("resumedFromCheckpointId")
+        self.records_lost = 0
         self._start_state = identity.start_state
         self._options = options
         self._lines = Lines(self.run_id, identity)
         self._screenshots_due = 0
-        self._records_lost = 0
-        self._torn = False
+        self._gap = b""
 
     def __enter__(self) -> Self:
         self._clock = time.monotonic()
+        state = self._start_state and gzip.compress(self._start_state, 1, mtime=0)
+        stored = self._store(".states", "start.state.gz", state) if state else None
+        header = self._lines.header(self._started, self._options, stored)
+        # Renamed into place, so that no journal is ever without its header.
+        draft = self.path.with_name(f".{self.path.stem}.tmp")
         try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            state = self._start_state and gzip.compress(self._start_state, 1, mtime=0)
-            stored = self._store(".states", "start.state.gz", state) if state else None
-            header = self._lines.header(self._started, self._options, stored)
-            _create(self.path, orjson.dumps(header, option=orjson.OPT_APPEND_NEWLINE))
-            self._file = self.path.open("ab", buffering=0)
-        except OSError as error:
-            folder = str(self.path.parent)
-            raise ClankieError(f"cannot write a journal in {folder!r}: {error.strerror}") from None
+            _create(draft, orjson.dumps(header, option=orjson.OPT_APPEND_NEWLINE))
+            draft.rename(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
+        self._file = files.open_private(self.path, "ab")
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -85,13 +77,13 @@ class Journal:
                 self._illustrate(line, f"turn-{turn.past.turn:06}", sight, reasons)
         self._append(line)
 
-    def summary(self, summary: Summary) -> None:
+    def summary(self, summary: Summary, **counts: int) -> Line:
         line = self._lines.summary(summary, time.monotonic() - self._clock)
         self._illustrate(line, "terminal", summary.last, ["terminal"])
-        skipped = self._screenshots_due - screenshots.MAX_TURN_SCREENSHOTS
-        self._append(
-            {**line, "screenshotsSkipped": max(skipped, 0), "recordsLost": self._records_lost}
-        )
+        skipped = max(self._screenshots_due - screenshots.MAX_TURN_SCREENSHOTS, 0)
+        line.update(counts, screenshotsSkipped=skipped, recordsLost=self.records_lost)
+        self._append(line)
+        return line
 
     def exchange(self, line: Line) -> None:
         """Append a request to a model, and its reply, to a file beside the journal."""
@@ -99,17 +91,16 @@ class Journal:
         path = self.path.parent / ".exchanges" / self.path.name
         try:
             path.parent.mkdir(mode=0o700, exist_ok=True)
-            path.touch(mode=0o600)
-            with path.open("ab") as file:
-                file.write(data)
+            with files.open_private(path, "ab") as file:
+                files.write_whole(file, data)
         except OSError as error:
-            self._lose(error)
+            self.lose(error)
 
     def _keep(self, name: str, state: bytes) -> Line | None:
         try:
             return self._store(".states", f"{name}.state.gz", gzip.compress(state, 1, mtime=0))
         except OSError as error:
-            self._lose(error)
+            self.lose(error)
             return None
 
     def _illustrate(self, line: Line, name: str, sight: Sight, reasons: list[str]) -> None:
@@ -117,7 +108,7 @@ class Journal:
             name = f"{name}-{'-'.join(reasons)}.png"
             stored = self._store(".screenshots", name, sight.picture.png())
         except OSError as error:
-            self._lose(error)
+            self.lose(error)
         else:
             line["screenshot"] = {**stored, "width": 240, "height": 160, "reasons": reasons}
 
@@ -137,19 +128,20 @@ class Journal:
     def _append(self, line: Line) -> None:
         data = orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
         if len(data) > MAX_LINE_BYTES:
-            self._lose(f"a line of {len(data)} bytes is over the limit")
+            self.lose(f"a line of {len(data)} bytes is over the limit")
             return
-        if self._torn:
-            data = b"\n" + data
         try:
-            self._torn = self._file.write(data) < len(data)
+            files.write_whole(self._file, self._gap + data)
+            self._gap = b""
+            # Writing to a file that was removed succeeds, and nobody can ever read it.
+            if os.fstat(self._file.fileno()).st_nlink == 0:
+                self.lose("the journal was removed")
         except OSError as error:
-            self._lose(error)
-        else:
-            if self._torn:
-                self._lose("a line was written only in part")
+            # Part of the line may be down, and must not run into the next.
+            self._gap = b"\n"
+            self.lose(error)
 
-    def _lose(self, cause: object) -> None:
-        if not self._records_lost:
+    def lose(self, cause: object) -> None:
+        if not self.records_lost:
             _log.warning("a record of %s was lost, and play goes on: %s", self.path, cause)
-        self._records_lost += 1
+        self.records_lost += 1

@@ -17,6 +17,7 @@ from clankie.contracts.results import Report
 from clankie.contracts.runs import ENDING, Limit, RunOutcome
 from clankie.errors import ClankieError
 from clankie.journal.records import Attempt, Deliberation, Summary, Turn
+from clankie.journal.trail import Trail
 from clankie.journal.writer import Journal
 from clankie.loop.budget import Budget
 from clankie.loop.interjections import Interjections
@@ -54,6 +55,7 @@ class Playthrough:
         narrator: Narrator | None = None,
         interjections: Interjections | None = None,
         driven: bool = False,
+        frozen: bool = False,
     ) -> None:
         if not isinstance(turns, int) or turns < 0:
             raise ClankieError(f"turns must be a whole number, 0 or more, not {turns!r}")
@@ -91,6 +93,7 @@ class Playthrough:
             "actions": self.actions,
         }
         self.journal = Journal(identity, journal_dir, options)
+        self.trail = Trail(body, self.journal, frozen=frozen)
 
     def stop(self) -> None:
         """End the run, interrupting its thinking but not its action. Any thread may call this."""
@@ -110,7 +113,7 @@ class Playthrough:
     # always journaled.
     @enable_ki_protection
     async def play(self, on_turn: Callable[[Turn], object] | None = None) -> Run:
-        with self.journal:
+        with self.trail:
             self._sight = await self.body.observe()
             self._memory = Recollection(self.body.identity.game, self._sight, self.saves.continuity)
             try:
@@ -221,7 +224,7 @@ class Playthrough:
         elif refusal := self._memory.refusals.recall(action, before):
             deed = Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), before, before)
         else:
-            deed = await self.body.act(action, seen)
+            deed = await self.trail.act(self._memory.turns, action, seen)
         settled = datetime.now(UTC)
         self._frames += deed.report.frames_spent
         self._sight = deed.after
@@ -243,7 +246,7 @@ class Playthrough:
         self.budget.collect(self._thinker.mind, self.narrator.voice)
         worth_saving = tracker.accepted and outcome is not RunOutcome.FAILED
         saved = self.saves.keep("asked-play", memory.continuity()) if worth_saving else None
-        self.result = run = Run(
+        run = Run(
             run_id=self.journal.run_id,
             journal=self.journal.path,
             outcome=outcome,
@@ -257,7 +260,7 @@ class Playthrough:
             coherence=memory.coherence.score,
             checkpoint_id=saved,
         )
-        self.journal.summary(
+        self.result = self.trail.settle(
             Summary(
                 run=run,
                 last=self._sight,
@@ -274,4 +277,4 @@ class Playthrough:
                 },
             )
         )
-        return run
+        return self.result

@@ -1,0 +1,35 @@
+"""Private files, and a lock that goes with its process."""
+
+import os
+import sys
+from io import FileIO
+from pathlib import Path
+
+
+def open_private(path: Path, mode: str) -> FileIO:
+    """Unbuffered, so that whatever was written survives the process."""
+    return FileIO(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
+def write_whole(file: FileIO, data: bytes) -> None:
+    """A write that a full disk cuts short returns as if nothing were wrong; the next one raises."""
+    while data:
+        data = data[file.write(data) :]
+
+
+def try_lock(file: FileIO, *, shared: bool = False) -> bool:
+    """False if another open file holds the lock. Closing the file, or dying, releases it."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            # Windows keeps readers from locked bytes, so the byte lies far past the end.
+            file.seek(2**30)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
