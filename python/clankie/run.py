@@ -43,7 +43,7 @@ class Options(TypedDict, total=False):
     limits: Limits | None
     journal_dir: StrPath | None
     resume: bool | str
-    profile: str
+    profile: str | None
     checkpoint_dir: StrPath | None
     autosave: int
     rewind: bool
@@ -83,18 +83,23 @@ def prepare(rom: Source | None, **options: Unpack[Options]) -> Playthrough:
         raise ClankieError(f"play has no option {min(unknown)!r}: it has {known}")
     folder = _folder(options, "journal_dir")
     with lifecycle.refusing(folder, "environment_unavailable"):
-        body = LocalBody(
-            rom,
-            state=options.get("state"),
-            save=options.get("save"),
-            seed=options.get("seed"),
-            speed=options.get("speed", "turbo"),
-            symbols=options.get("symbols"),
-            limits=options.get("limits"),
-            profile=options.get("profile", "main"),
-        )
+        body = open_body(rom, options)
     with lifecycle.refusing(folder, "policy"):
         return assemble(body, options, open_journey(body, options))
+
+
+def open_body(rom: Source | None, options: Options) -> LocalBody:
+    profile = options.get("profile")
+    return LocalBody(
+        rom,
+        state=options.get("state"),
+        save=options.get("save"),
+        seed=options.get("seed"),
+        speed=options.get("speed", "turbo"),
+        symbols=options.get("symbols"),
+        limits=options.get("limits"),
+        profile="main" if profile is None else profile,
+    )
 
 
 def open_journey(body: LocalBody, options: Options) -> Saves:
@@ -119,9 +124,9 @@ def open_journey(body: LocalBody, options: Options) -> Saves:
 
 
 def assemble(
-    body: Body, options: Options, saves: Saves | None = None, *, driven: bool = False
+    body: Body, options: Options, saves: Saves | None = None, *, driven_by: str | None = None
 ) -> Playthrough:
-    """A run on any body."""
+    """A run on any body. `driven_by` names the outside program whose calls the mind passes on."""
     given = options.get("mind", defaults.MIND)
     mind = load_mind(given, options.get("seed"))
     interjections = options.get("interjections")
@@ -130,7 +135,7 @@ def assemble(
     return Playthrough(
         body,
         mind,
-        mind_name=given if isinstance(given, str) else _name(mind),
+        mind_name=driven_by or (given if isinstance(given, str) else _name(mind)),
         turns=options.get("turns", defaults.TURNS),
         until=options.get("until"),
         task=options.get("task"),
@@ -141,7 +146,7 @@ def assemble(
         ),
         narrator=Narrator(None, options.get("sinks", ()), options.get("audience")),
         interjections=interjections,
-        driven=driven,
+        driven=driven_by is not None,
         frozen=options.get("frozen", False),
     )
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from clankie.cli import bench, play, repl, rom
+from clankie.cli import bench, mcp, play, repl, rom
 from clankie.cli.output import printable
 from clankie.errors import ClankieError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(play.play)
 app.command()(repl.repl)
+app.command()(mcp.mcp)
 app.command()(rom.rom)
 app.add_typer(bench.app, name="bench")
 

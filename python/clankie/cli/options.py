@@ -19,3 +19,17 @@ Symbols = Annotated[
     Path | None, Option(metavar="FILE", help="The symbol file of a ROM hack, to decode it.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON value on stdout, and nothing else.")]
+JournalDir = Annotated[
+    Path | None, Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-play.")
+]
+Resume = Annotated[bool, Option("--resume", help="Go on from the journey's newest checkpoint.")]
+Checkpoint = Annotated[
+    str | None, Option(metavar="ID", help="Go on from the checkpoint with this id or label.")
+]
+Profile = Annotated[
+    str | None, Option(metavar="NAME", help="Keeps journeys in one game apart. Left out: main.")
+]
+CheckpointDir = Annotated[
+    Path | None, Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-checkpoints.")
+]
+Rewind = Annotated[bool, Option(help="Offer the actions that save, load and restart.")]

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import redirect_stdout, suppress
-from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -27,10 +26,15 @@ def play(
     save: options.Save = None,
     speed: options.Speed = "turbo",
     symbols: options.Symbols = None,
-    journal_dir: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-play."),
-    ] = None,
+    journal_dir: options.JournalDir = None,
+    resume: options.Resume = False,
+    checkpoint: options.Checkpoint = None,
+    profile: options.Profile = None,
+    checkpoint_dir: options.CheckpointDir = None,
+    autosave: Annotated[
+        int, Option(metavar="N", help="Turns between checkpoints. 0: no automatic ones.")
+    ] = defaults.AUTOSAVE_TURNS,
+    rewind: options.Rewind = True,
     as_json: options.Json = False,
 ) -> None:
     """Let a mind play one journaled run."""
@@ -50,6 +54,11 @@ def play(
             speed=speed,
             symbols=symbols,
             journal_dir=journal_dir,
+            resume=checkpoint or resume,
+            profile=profile,
+            checkpoint_dir=checkpoint_dir,
+            autosave=autosave,
+            rewind=rewind,
         )
         commentary = Commentary(playthrough.body.identity, mind, turns, quiet=as_json)
         with suppress(KeyboardInterrupt), commentary:

@@ -11,10 +11,11 @@ from trio.lowlevel import enable_ki_protection
 
 from clankie.body import Body, BodyEndedError, Deed, Sight
 from clankie.contracts import Decision, Mind, Run, Status, View
-from clankie.contracts.actions import CheckpointAction
+from clankie.contracts.actions import CheckpointAction, SaveCheckpoint
 from clankie.contracts.mind import TurnOutcome
-from clankie.contracts.results import Report
+from clankie.contracts.results import HarnessCode, Refusal, Report
 from clankie.contracts.runs import ENDING, Limit, RunOutcome
+from clankie.contracts.text import quote
 from clankie.errors import ClankieError
 from clankie.journal.records import Attempt, Deliberation, Summary, Turn
 from clankie.journal.trail import Trail
@@ -69,6 +70,8 @@ class Playthrough:
             raise ClankieError(f"{identity.title} has no milestone {until!r}: it has {known}")
         self.body = body
         self.result: Run | None = None
+        self.paused: str | None = None
+        """Why every action but saving is refused."""
         self.saves = saves or Saves()
         self.budget = budget or Budget()
         self.narrator = narrator or Narrator()
@@ -99,9 +102,15 @@ class Playthrough:
         """End the run, interrupting its thinking but not its action. Any thread may call this."""
         self._thinker.stop()
 
-    def view(self, sight: Sight, heard: str | None = None) -> View:
+    async def look(self) -> View:
+        """A fresh view. In a driven run, the next action counts as decided on it."""
+        self._sight = await self.body.observe()
+        return self.view()
+
+    def view(self, heard: str | None = None) -> View:
+        """Of the game as it was last seen."""
         return self._memory.view(
-            sight,
+            self._sight,
             actions=self.actions,
             task=self._task,
             interjection=heard,
@@ -168,13 +177,15 @@ class Playthrough:
             self._sight = seen = await self.body.observe()
             self.journal.prepare(seen)
             thinker.listen(thought)
-            view = self.view(seen, thought.heard)
+            view = self.view(thought.heard)
             answer = await thinker.ask(view, self.budget.deadline)
             if answer is None:
                 if thinker.stopping or self.budget.out_of_time:
                     return None
                 thought.preemptions += 1
                 continue
+            if self._sight is not seen:
+                seen, view = self._sight, self.view(thought.heard)
             before = await self.body.observe()
             if isinstance(answer, Failure) or self._driven or not outdated(answer, seen, before):
                 break
@@ -217,12 +228,16 @@ class Playthrough:
         """With the effect line of a checkpoint action, and the save that it made."""
         action, started = decision.action, datetime.now(UTC)
         refusal, effect, saved, restored = None, "", None, None
-        if isinstance(action, CheckpointAction):
+        if self.paused and not isinstance(action, SaveCheckpoint):
+            reason = f"the game is paused: {quote(self.paused)}"
+            deed = _refused(Refusal(code=HarnessCode.SESSION_PAUSED, reason=reason), before)
+            effect = f"rejected, nothing ran — {reason}"
+        elif isinstance(action, CheckpointAction):
             now = self._memory.continuity(decision)
             report, effect, saved, restored = self.saves.take(action, now)
             deed = Deed(report, before, await self.body.observe())
         elif refusal := self._memory.refusals.recall(action, before):
-            deed = Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), before, before)
+            deed = _refused(refusal, before)
         else:
             deed = await self.trail.act(self._memory.turns, action, seen)
         settled = datetime.now(UTC)
@@ -278,3 +293,7 @@ class Playthrough:
             )
         )
         return self.result
+
+
+def _refused(refusal: Refusal, sight: Sight) -> Deed:
+    return Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), sight, sight)

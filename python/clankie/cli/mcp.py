@@ -1,0 +1,53 @@
+"""`clankie mcp`"""
+
+from contextlib import ExitStack
+from tempfile import TemporaryDirectory
+
+from clankie import defaults
+from clankie.cli import options
+from clankie.extras import require
+
+
+def mcp(
+    rom: options.Rom = None,
+    seed: options.Seed = None,
+    state: options.State = None,
+    save: options.Save = None,
+    speed: options.Speed = "turbo",
+    symbols: options.Symbols = None,
+    journal_dir: options.JournalDir = None,
+    resume: options.Resume = False,
+    checkpoint: options.Checkpoint = None,
+    profile: options.Profile = None,
+    checkpoint_dir: options.CheckpointDir = None,
+    rewind: options.Rewind = True,
+) -> None:
+    """Serve a private game to an MCP client, on stdio.
+
+    Checkpoints outlive the server only with --resume, --checkpoint, --profile or --checkpoint-dir.
+    """
+    require("mcp", "mcp", "PIL")
+    import trio
+
+    from clankie.mcp.server import serve
+    from clankie.mcp.session import Session
+    from clankie.run import Options, open_body, open_journey
+
+    with ExitStack() as stack:
+        lasting = resume or checkpoint or profile or checkpoint_dir
+        scratch = None if lasting else stack.enter_context(TemporaryDirectory(prefix="clankie-"))
+        chosen = Options(
+            seed=seed,
+            state=state,
+            save=save,
+            speed=speed,
+            symbols=symbols,
+            journal_dir=journal_dir,
+            resume=checkpoint or resume,
+            profile=profile,
+            checkpoint_dir=scratch or checkpoint_dir,
+            autosave=defaults.AUTOSAVE_TURNS if lasting else 0,
+            rewind=rewind,
+        )
+        body = open_body(rom, chosen)
+        trio.run(serve, Session(body, chosen, open_journey(body, chosen)))

@@ -1,0 +1,1 @@
+"""`clankie mcp`: a run whose mind is an MCP client."""

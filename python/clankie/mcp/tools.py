@@ -1,0 +1,177 @@
+"""The tools: one for each action, `observe`, and the six of the original Clankie."""
+
+import base64
+import inspect
+import json
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, Self, TypeVar
+
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
+from pydantic import Field
+
+from clankie.contracts import Decision, LoadCheckpoint, Mode, SaveCheckpoint, Status, View, actions
+from clankie.contracts.base import Request
+from clankie.contracts.parsing import parse_action
+from clankie.errors import ClankieError
+from clankie.journal.lines import KINDS
+from clankie.journal.records import Turn
+from clankie.mcp.session import Session
+from clankie.minds.picture import labelled_png
+
+Arguments = dict[str, Any]
+R = TypeVar("R", bound=Request)
+
+_PICTURE = {
+    "type": "boolean",
+    "description": "Also return the screen. Left out, it comes only if the screen is not decoded.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """`call` raises `ClankieError` for what the client should be told as an error."""
+
+    name: str
+    description: str
+    schema: dict[str, Any]
+    call: Callable[[Arguments], Awaitable[CallToolResult]]
+    read_only: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        form: type[R],
+        call: Callable[[R], Awaitable[CallToolResult]],
+        *,
+        read_only: bool = False,
+    ) -> Self:
+        """A tool whose description and parameters are those of a model."""
+        schema = form.model_json_schema()
+        del schema["title"], schema["description"]
+        description = " ".join((inspect.getdoc(form) or "").split())
+        return cls(name, description, schema, lambda given: call(form(**given)), read_only)
+
+
+def answer(text: str, png: bytes | None = None, data: Arguments | None = None) -> CallToolResult:
+    content: list[ContentBlock] = [TextContent(type="text", text=text)]
+    if png:
+        encoded = base64.b64encode(png).decode()
+        content.append(ImageContent(type="image", data=encoded, mime_type="image/png"))
+    return CallToolResult(content=content, structured_content=data)
+
+
+class Observe(Request):
+    """See the game as it is now. No time passes. Every action also returns this."""
+
+    picture: bool = True
+    """Also return the screen, with tile coordinates along its edges."""
+
+
+class ObserveKind(Request):
+    """For programs: the decoded state as a JSON array, and the screen. Models use observe."""
+
+    kind: Literal["scene", "overworld", "battle", "dialog", "menu", "party", "inventory"] | None = (
+        None
+    )
+    """Left out: all that apply."""
+
+
+class StartAction(Request):
+    """For programs: run any action, with its result as JSON. Models use the action's own tool."""
+
+    action: Arguments
+    """`kind` is the name of an action's tool, and the other keys are its parameters."""
+
+
+class Pause(Request):
+    """Refuse every action but saving, until gba_emulator_resume."""
+
+    reason: str = Field(min_length=1, max_length=512)
+
+
+class Resume(Request):
+    """Take actions again after gba_emulator_pause."""
+
+
+def game_tools(session: Session) -> Iterator[Tool]:
+    calls, offered = _Calls(session), session.playthrough.actions
+    yield Tool.of("observe", Observe, calls.observe, read_only=True)
+    for tool in actions.tools(offered):
+        schema = tool["input_schema"]
+        schema["properties"]["picture"] = _PICTURE
+        yield Tool(tool["name"], tool["description"], schema, partial(calls.act, tool["name"]))
+    yield Tool.of("gba_emulator_observe", ObserveKind, calls.observe_kind, read_only=True)
+    yield Tool.of("gba_emulator_start_action", StartAction, calls.start_action)
+    yield Tool.of("gba_emulator_pause", Pause, calls.pause)
+    yield Tool.of("gba_emulator_resume", Resume, calls.resume)
+    for name, form in (("save_state", SaveCheckpoint), ("load_state", LoadCheckpoint)):
+        (tool,) = actions.tools([form.model_fields["kind"].default])
+        if (kind := tool["name"]) in offered:
+            description, schema = f"Another name for {kind}.", tool["input_schema"]
+            yield Tool(f"gba_emulator_{name}", description, schema, partial(calls.act, kind))
+
+
+class _Calls:
+    """Some clients show a model only a result's JSON, so the tools for models return none."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    async def observe(self, given: Observe) -> CallToolResult:
+        view = await self._session.look()
+        return answer(_scene(view), labelled_png(view) if given.picture else None)
+
+    async def act(self, kind: str, given: Arguments) -> CallToolResult:
+        if not isinstance(picture := given.pop("picture", None), bool | None):
+            raise ClankieError(f"picture is true or false, not {picture!r:.80}")
+        turn, view = await self._take({**given, "kind": kind})
+        if picture is None:
+            picture = view.observation.scene.mode is Mode.UNKNOWN
+        return answer(_account(turn, view), labelled_png(view) if picture else None)
+
+    async def observe_kind(self, given: ObserveKind) -> CallToolResult:
+        view = await self._session.look()
+        parts = view.observation.model_dump(mode="json")
+        found = [
+            {"kind": kind, "frame": parts["frame"], "data": parts[part]}
+            for part, kind in KINDS.items()
+            if parts[part] is not None and given.kind in (None, kind)
+        ]
+        return answer(json.dumps(found, ensure_ascii=False), view.frame_png)
+
+    async def start_action(self, given: StartAction) -> CallToolResult:
+        turn, view = await self._take(given.action)
+        report = turn.attempt.report.model_dump(mode="json") if turn.attempt else {}
+        report.pop("input", None)
+        seen = view.observation.model_dump(mode="json")
+        result = {**report, "effect": turn.past.effect, "observation": seen}
+        return answer(json.dumps(result, ensure_ascii=False), data=result)
+
+    async def pause(self, given: Pause) -> CallToolResult:
+        self._session.playthrough.paused = given.reason
+        return answer("paused: actions are refused until gba_emulator_resume")
+
+    async def resume(self, _: Resume) -> CallToolResult:
+        playthrough = self._session.playthrough
+        was, playthrough.paused = playthrough.paused, None
+        return answer("resumed" if was else "the game was not paused")
+
+    async def _take(self, action: Arguments) -> tuple[Turn, View]:
+        return await self._session.act(Decision(action=parse_action(action)))
+
+
+def _account(turn: Turn, view: View) -> str:
+    past = turn.past
+    unfinished = " (incomplete)" if past.status is Status.INCOMPLETE else ""
+    return f"turn {past.turn}{unfinished}: {past.effect}\n\n{_scene(view)}"
+
+
+def _scene(view: View) -> str:
+    lines = [str(view.observation)]
+    if view.replaced:
+        lines.append("warning: the game was replaced or taken over since your last view")
+    lines += (f"warning: {warning}" for warning in view.signals.warnings())
+    return "\n".join(lines)
