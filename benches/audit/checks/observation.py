@@ -12,7 +12,8 @@ from clankie.contracts.observations import Battle, Member, Menu, Overworld
 
 # Their cursors stop at the top, so UP does nothing there and something anywhere else.
 _UNWRAPPED = ("yes-no", "bag", "shop-list")
-_SLOW_ANSWER = 90
+# FireRed's title answers A with a cry, and shows nothing for 90 frames.
+_SLOW_ANSWER = 150
 # The games make some menus ignore their first frames.
 _DEBOUNCE = 8
 _REDRAW = 10
