@@ -45,6 +45,16 @@ def state(data_file):
 def _private_state_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("WORLD_STATE_DIR", str(tmp_path_factory.mktemp("world")))
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+        for name in (
+            "CLANKIE_CREDENTIALS_FILE",
+            "CLANKIE_WORLD_CREDENTIAL",
+            "WORLD_ADDRESS",
+            "WORLD_PACE",
+        ):
+            patch.delenv(name, raising=False)
         patch.delenv("CLANKIE_GBA_PLAY_JOURNAL_DIR", raising=False)
         patch.delenv("CLANKIE_GBA_CHECKPOINT_DIR", raising=False)
         for name in ("CLANKIE_EVENT_LOG", "CLANKIE_STATE", "CLANKIE_LOG"):

@@ -11,7 +11,7 @@ from typing import TypedDict, Unpack
 import trio
 
 from clankie import defaults
-from clankie.body import Body
+from clankie.body import Body, Seated
 from clankie.body.checkpoints import Journey, Shelf
 from clankie.body.local import LocalBody, StrPath
 from clankie.contracts import Limits, Mind, Run
@@ -26,6 +26,8 @@ from clankie.loop.narrator import Narrator
 from clankie.loop.playthrough import Playthrough
 from clankie.loop.saves import Saves
 from clankie.minds import load_mind
+
+_LOCAL_ONLY = ("state", "save", "speed", "symbols", "limits", "resume", "profile", "checkpoint_dir")
 
 _log = logging.getLogger("clankie.checkpoints")
 
@@ -54,6 +56,9 @@ class Options(TypedDict, total=False):
     sinks: Sequence[SpeechSink]
     audience: str | None
     frozen: bool
+    world: StrPath | None
+    game: str | None
+    allow_plain_tcp: bool
 
 
 def play(rom: Source | None = None, **options: Unpack[Options]) -> Run:
@@ -62,7 +67,8 @@ def play(rom: Source | None = None, **options: Unpack[Options]) -> Run:
     `mind` is an object with `decide(view)`, its class, `"explorer"` (the default), `"guide"` or
     `"module:object"`. The run ends after `turns` turns (2,000), at the milestone `until`, or when
     the game is complete. Its journal goes in `journal_dir`. `seed`, `state`, `save`, `speed`,
-    `symbols` and `limits` are those of `clankie.open`.
+    `symbols` and `limits` are those of `clankie.open`. With `world`, an address, the mind takes a
+    seat in a hosted world instead, at its `game`.
 
     On Ctrl-C the journal gets its summary, and then `KeyboardInterrupt` is raised.
     """
@@ -73,19 +79,68 @@ async def play_async(rom: Source | None = None, **options: Unpack[Options]) -> R
     """`play`, for a program that runs on trio. Cancelling it ends the run with a summary."""
     if not trio.lowlevel.in_trio_task():
         raise ClankieError("play_async runs on trio: under asyncio, call clankie.play")
-    return await prepare(rom, **options).play()
+    if options.get("world") is None:
+        return await prepare(rom, **options).play()
+    return await play_out(await take_seat(rom, options))
 
 
 def prepare(rom: Source | None, **options: Unpack[Options]) -> Playthrough:
     """Check every option and switch the game on. Only a refusal leaves a record."""
-    if unknown := options.keys() - Options.__optional_keys__:
-        known = ", ".join(Options.__annotations__)
-        raise ClankieError(f"play has no option {min(unknown)!r}: it has {known}")
+    if options.get("world") is not None:
+        with ThreadPoolExecutor(1, "clankie-join") as pool:
+            return pool.submit(lambda: trio.run(take_seat, rom, options)).result()
+    check_options(rom, options)
     folder = _folder(options, "journal_dir")
     with lifecycle.refusing(folder, "environment_unavailable"):
         body = open_body(rom, options)
     with lifecycle.refusing(folder, "policy"):
         return assemble(body, options, open_journey(body, options))
+
+
+def check_options(rom: Source | None, options: Options) -> None:
+    if unknown := options.keys() - Options.__optional_keys__:
+        known = ", ".join(Options.__annotations__)
+        raise ClankieError(f"play has no option {min(unknown)!r}: it has {known}")
+    if options.get("world") is None:
+        if options.get("game") is not None:
+            raise ClankieError("game chooses among a world's games, so it needs a world")
+        return
+    if rom is not None:
+        raise ClankieError("a world has its own cartridges: leave the ROM out, and name a game")
+    for name in _LOCAL_ONLY:
+        if options.get(name) not in (None, False, "turbo"):
+            raise ClankieError(f"{name} is for a local game: a world keeps its own")
+
+
+async def take_seat(
+    rom: Source | None,
+    options: Options,
+    arrange: Callable[[Body, Options], Playthrough] | None = None,
+) -> Playthrough:
+    """`prepare`, for a hosted world. `play_out` gives the seat up again."""
+    from clankie.world.body import HostedBody
+    from clankie.world.transport import parse_address
+
+    check_options(rom, options)
+    folder = _folder(options, "journal_dir")
+    with lifecycle.refusing(folder, "policy"):
+        address = parse_address(options.get("world"), options.get("allow_plain_tcp", False))
+        body = await HostedBody.join(address, options.get("game"))
+        try:
+            return (arrange or assemble)(body, options)
+        except BaseException:
+            await body.leave()
+            raise
+
+
+async def play_out(
+    playthrough: Playthrough, on_turn: Callable[[Turn], object] | None = None
+) -> Run:
+    try:
+        return await playthrough.play(on_turn)
+    finally:
+        if isinstance(playthrough.body, Seated):
+            await playthrough.body.leave()
 
 
 def open_body(rom: Source | None, options: Options) -> LocalBody:
@@ -160,11 +215,11 @@ def _folder(options: Options, key: str) -> Path | None:
 def run_to_end(playthrough: Playthrough, on_turn: Callable[[Turn], object] | None = None) -> Run:
     try:
         if not _in_event_loop():
-            return trio.run(playthrough.play, on_turn)
+            return trio.run(play_out, playthrough, on_turn)
         # A thread has room for one event loop, and a notebook's main thread is taken.
         with ThreadPoolExecutor(1, "clankie-play") as pool:
             try:
-                return pool.submit(trio.run, playthrough.play, on_turn).result()
+                return pool.submit(trio.run, play_out, playthrough, on_turn).result()
             finally:
                 playthrough.stop()
     except KeyboardInterrupt as interrupt:

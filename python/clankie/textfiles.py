@@ -7,7 +7,6 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TextIO
 
 from clankie.errors import ClankieError
@@ -27,9 +26,12 @@ class UnreadableError(ClankieError):
         return f"cannot read {self.path!r}: {self.cause}"
 
 
-def read_text(path: str | os.PathLike[str], limit: int) -> str:
-    """The whole file, with `\\n` line endings. `limit` is in bytes, counted after inflating."""
-    with _opened(path, limit, limit) as file:
+def read_text(path: str | os.PathLike[str], limit: int, descriptor: int | None = None) -> str:
+    """The whole file, with `\\n` line endings. `limit` is in bytes, counted after inflating.
+
+    With a `descriptor` that is read, and `path` only names it in errors.
+    """
+    with _opened(path, limit, limit, descriptor) as file:
         data = file.read()
     encoding = json.detect_encoding(data)
     try:
@@ -58,10 +60,14 @@ def open_text(
 
 @contextmanager
 def _opened(
-    path: str | os.PathLike[str], max_plain: int | None, max_inflated: int
+    path: str | os.PathLike[str],
+    max_plain: int | None,
+    max_inflated: int,
+    descriptor: int | None = None,
 ) -> Iterator["io.BufferedReader[_Bounded]"]:
     with _explained(path):
-        file = Path(os.path.expanduser(path)).open("rb")  # noqa: PTH111, SIM115
+        name = os.path.expanduser(path) if descriptor is None else descriptor  # noqa: PTH111
+        file = open(name, "rb", closefd=descriptor is None)  # noqa: SIM115
     with file:
         with _explained(path):
             packed = file.peek(2).startswith(_GZIP)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from clankie.contracts import Action, Observation
 from clankie.contracts.actions import CATALOGUE
@@ -70,3 +70,10 @@ class Body(Protocol):
 
     async def act(self, action: Action, seen: Sight) -> Deed:
         """`seen` is what the action was decided on. In another generation it is rejected."""
+
+
+@runtime_checkable
+class Seated(Protocol):
+    """A body that takes up a place which others could use."""
+
+    async def leave(self) -> None: ...

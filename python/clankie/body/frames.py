@@ -107,6 +107,12 @@ class FrameSource:
             viewer._sounds.append(sound)
             viewer._news.set()
 
+    def hush(self) -> None:
+        """Drop the sound that waits, as its game was replaced."""
+        for viewer in self._viewers:
+            self.sounds_dropped += len(viewer._sounds)
+            viewer._sounds.clear()
+
     @contextmanager
     def viewer(self) -> Iterator[Viewer]:
         """To iterate over with `async for`. It starts with the latest picture."""

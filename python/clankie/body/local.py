@@ -24,7 +24,7 @@ _URI_MARKS = "!*'()"
 class LocalBody:
     def __init__(
         self,
-        rom: Source | None = None,
+        rom: Source | _core.Cartridge | None = None,
         *,
         state: Source | None = None,
         save: Source | None = None,
@@ -116,7 +116,7 @@ def _environment_id(game: str | None, sha1: str) -> str:
     return game if game == "practice" else f"pokemon-{game}"
 
 
-def _where(source: Source | None) -> str | None:
+def _where(source: object) -> str | None:
     if not isinstance(source, str | os.PathLike):
         return None
     return os.fsencode(Path(source).expanduser().absolute()).decode(errors="replace")

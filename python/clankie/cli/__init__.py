@@ -4,28 +4,38 @@ import sys
 
 import typer
 
-from clankie.cli import bench, mcp, play, repl, rom
+from clankie.cli import bench, credential, mcp, play, repl, rom
 from clankie.cli.output import printable
 from clankie.errors import ClankieError
 
-app = typer.Typer(
-    help="Play Game Boy Advance games, and be told the truth about every action.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+
+def program(purpose: str) -> typer.Typer:
+    return typer.Typer(
+        help=purpose,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def run(command: typer.Typer, name: str) -> None:
+    try:
+        command(prog_name=name)
+    except ClankieError as error:
+        print(f"{name}: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)
+
+
+app = program("Play Game Boy Advance games, and be told the truth about every action.")
 app.command()(play.play)
 app.command()(repl.repl)
 app.command()(mcp.mcp)
 app.command()(rom.rom)
 app.add_typer(bench.app, name="bench")
+app.add_typer(credential.app, name="credential")
 
 
 def main() -> None:
-    try:
-        app(prog_name="clankie")
-    except ClankieError as error:
-        print(f"clankie: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
+    run(app, "clankie")

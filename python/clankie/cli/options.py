@@ -33,3 +33,13 @@ CheckpointDir = Annotated[
     Path | None, Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-checkpoints.")
 ]
 Rewind = Annotated[bool, Option(help="Offer the actions that save, load and restart.")]
+World = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="A hosted world's socket, tcp://HOST:PORT or tls://HOST:PORT."),
+]
+Game = Annotated[
+    str | None, Option(metavar="ID", help="The world's game. Left out: firered, else its first.")
+]
+AllowPlainTcp = Annotated[
+    bool, Option("--allow-plain-tcp", help="Let secrets cross tcp:// between machines.")
+]

@@ -35,6 +35,9 @@ def play(
         int, Option(metavar="N", help="Turns between checkpoints. 0: no automatic ones.")
     ] = defaults.AUTOSAVE_TURNS,
     rewind: options.Rewind = True,
+    world: options.World = None,
+    game: options.Game = None,
+    allow_plain_tcp: options.AllowPlainTcp = False,
     as_json: options.Json = False,
 ) -> None:
     """Let a mind play one journaled run."""
@@ -59,6 +62,9 @@ def play(
             checkpoint_dir=checkpoint_dir,
             autosave=autosave,
             rewind=rewind,
+            world=world,
+            game=game,
+            allow_plain_tcp=allow_plain_tcp,
         )
         commentary = Commentary(playthrough.body.identity, mind, turns, quiet=as_json)
         with suppress(KeyboardInterrupt), commentary:

@@ -1,0 +1,1 @@
+"""A seat in a hosted world: the wire contract, its client, the credential broker and the body."""

@@ -1,0 +1,3 @@
+from clankie_host.cli import main
+
+main()

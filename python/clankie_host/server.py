@@ -1,0 +1,210 @@
+"""Listening. A connection carries one request: a line of JSON, or an HTTP request for sound."""
+
+import errno
+import logging
+import socket
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from urllib.parse import parse_qsl
+
+import h11
+import orjson
+import trio
+
+from clankie import files
+from clankie.errors import ClankieError
+from clankie.world import wire
+from clankie.world.transport import BROKEN, TcpAddress, TooLongError, UnixAddress, read_line
+from clankie.world.wire import Code
+from clankie_host import operations
+from clankie_host.guards import RefusedError, Reply
+from clankie_host.store import Store
+from clankie_host.world import Rules, World
+
+MAX_CONNECTIONS = 512
+PATIENCE = 5.0
+"""Seconds that a client has to send its request, and again to take the reply."""
+_STATUSES: dict[str, int] = {
+    Code.INVALID_INPUT: 400,
+    Code.UNAUTHENTICATED: 401,
+    Code.NOT_FOUND: 404,
+    Code.RATE_LIMITED: 429,
+}
+
+_log = logging.getLogger("clankie.host")
+
+
+@dataclass(frozen=True)
+class Doors:
+    socket: UnixAddress | None
+    tcp: TcpAddress | None = None
+    """With none, a loopback port is opened for sound alone."""
+    tls: ssl.SSLContext | None = None
+    watch_origin: str | None = None
+
+
+@asynccontextmanager
+async def serving(rules: Rules, store: Store, doors: Doors) -> AsyncIterator[tuple[World, Doors]]:
+    """A running world, and its doors with the port that was chosen. Leaving saves every game."""
+    store.make()
+    with ExitStack() as stack:
+        stack.enter_context(_only_host(store))
+        tcp = doors.tcp or TcpAddress("127.0.0.1", 0, tls=False)
+        try:
+            ports = await trio.open_tcp_listeners(tcp.port, host=tcp.host)
+        except OSError as error:
+            raise ClankieError(f"cannot listen on {tcp}: {error.strerror}") from None
+        for port in ports:
+            stack.enter_context(port.socket)
+        tcp = replace(tcp, port=ports[0].socket.getsockname()[1])
+        operator = stack.enter_context(_bound(UnixAddress(store.operator_socket)))
+        local = [stack.enter_context(_bound(doors.socket))] if doors.socket else []
+        async with trio.open_nursery() as nursery:
+            world = World(rules, store, nursery)
+            await world.restore()
+            porter = _Porter(world, doors, tcp)
+            nursery.start_soon(world.tend)
+            nursery.start_soon(trio.serve_listeners, porter.operator, [operator])
+            nursery.start_soon(trio.serve_listeners, porter.player, [*local, *ports])
+            yield world, replace(doors, tcp=doors.tcp and tcp)
+            nursery.cancel_scope.cancel()
+
+
+@contextmanager
+def _only_host(store: Store) -> Iterator[None]:
+    with files.open_private(store.operator_socket.parent / "lock", "ab") as file:
+        if not files.try_lock(file):
+            where = f"{str(store.root)!r}: give this one its own WORLD_STATE_DIR"
+            raise ClankieError(f"another host is serving {where}")
+        yield
+
+
+@contextmanager
+def _bound(address: UnixAddress) -> Iterator[trio.SocketListener]:
+    with socket.socket(socket.AF_UNIX) as listener:
+        try:
+            address.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with address.short_path() as path, socket.socket(socket.AF_UNIX) as probe:
+                # Only a socket that a dead host left behind may be removed.
+                if address.path.is_socket() and probe.connect_ex(path) == errno.ECONNREFUSED:
+                    address.path.unlink()
+                listener.bind(path)
+            listener.listen(MAX_CONNECTIONS)
+        except OSError as error:
+            raise ClankieError(f"cannot listen on {address}: {error.strerror or error}") from None
+        try:
+            yield trio.SocketListener(trio.socket.from_stdlib_socket(listener))
+        finally:
+            address.path.unlink(missing_ok=True)
+
+
+class _Porter:
+    def __init__(self, world: World, doors: Doors, tcp: TcpAddress) -> None:
+        self._world, self._doors, self._tcp = world, doors, tcp
+        self._connections = 0
+
+    async def operator(self, stream: trio.SocketStream) -> None:
+        await self._attend(stream, partial(operations.for_operator, self._world))
+
+    async def player(self, plain: trio.SocketStream) -> None:
+        if self._connections >= MAX_CONNECTIONS:
+            return
+        doors, tcp = self._doors, self._tcp
+        stream: trio.abc.Stream = plain
+        remote = plain.socket.family != socket.AF_UNIX
+        if remote and doors.tls:
+            stream = trio.SSLStream(plain, doors.tls, server_side=True, https_compatible=True)
+        if tcp.host in ("0.0.0.0", "::"):
+            tcp = replace(tcp, host=plain.socket.getsockname()[0] if remote else "localhost")
+        origin = doors.watch_origin or f"{'https' if tcp.tls else 'http'}://{tcp.authority}"
+
+        async def answer(line: bytes) -> Reply:
+            if remote and not doors.tcp:
+                raise RefusedError(Code.NOT_SUPPORTED, "this port serves only sound")
+            return await operations.for_player(self._world, line, origin)
+
+        self._connections += 1
+        try:
+            await self._attend(stream, answer)
+        finally:
+            self._connections -= 1
+
+    async def _attend(
+        self, stream: trio.abc.Stream, answer: Callable[[bytes], Awaitable[Reply]]
+    ) -> None:
+        with suppress(*BROKEN):
+            try:
+                with trio.fail_after(PATIENCE):
+                    line, rest = await read_line(stream, wire.MAX_REQUEST_BYTES)
+                    if line.rstrip().endswith((b" HTTP/1.1", b" HTTP/1.0")):
+                        await self._sound(stream, line + rest)
+                        return
+            except TooLongError as error:
+                await _turn_away(stream, RefusedError(Code.INVALID_INPUT, str(error)))
+                return
+            # No deadline here: an action goes on to its end even if its sender has gone.
+            reply = await _answered(answer, line)
+            with trio.fail_after(PATIENCE):
+                await stream.send_all(orjson.dumps(reply, option=orjson.OPT_APPEND_NEWLINE))
+                await stream.aclose()
+
+    async def _sound(self, stream: trio.abc.Stream, data: bytes) -> None:
+        http = h11.Connection(h11.SERVER, max_incomplete_event_size=wire.MAX_REQUEST_BYTES)
+        http.receive_data(data)
+        try:
+            while (request := http.next_event()) is h11.NEED_DATA:
+                http.receive_data(bytes(await stream.receive_some()))
+            if not isinstance(request, h11.Request):
+                return
+            status, reply = 200, self._packets(request)
+        except h11.RemoteProtocolError:
+            status, reply = 400, RefusedError(Code.INVALID_INPUT, "that is not HTTP").reply
+        except RefusedError as refused:
+            status, reply = _STATUSES[refused.reply["code"]], refused.reply
+        body = orjson.dumps(reply)
+        headers = [
+            ("content-type", "application/json"),
+            ("content-length", str(len(body))),
+            ("cache-control", "no-store"),
+            ("connection", "close"),
+        ]
+        await stream.send_all(http.send(h11.Response(status_code=status, headers=headers)) + body)
+        await stream.aclose()
+
+    def _packets(self, request: h11.Request) -> Reply:
+        path, _, query = request.target.decode().partition("?")
+        if (request.method, path) != (b"GET", wire.AUDIO_PATH):
+            raise RefusedError(Code.NOT_FOUND, f"only GET {wire.AUDIO_PATH} is served")
+        given = dict(request.headers).get(b"authorization", b"").decode("latin-1")
+        scheme, _, grant = given.partition(" ")
+        seat = self._world.listener(grant if scheme == "Watch" else "")
+        asked = dict(parse_qsl(query))
+        numbers = [asked.get("generation"), asked.get("after")]
+        if any(n and not (n.isascii() and n.isdigit() and len(n) < 16) for n in numbers):
+            raise RefusedError(Code.INVALID_INPUT, "generation and after are whole numbers")
+        return seat.console.sound(*(int(n) if n else None for n in numbers)).model_dump()
+
+
+async def _answered(answer: Callable[[bytes], Awaitable[Reply]], line: bytes) -> Reply:
+    try:
+        return await answer(line)
+    except RefusedError as refused:
+        return refused.reply
+    except ClankieError as error:
+        _log.error("%s", error)
+    except Exception:  # One request must never take the other seats down.
+        _log.exception("a request failed")
+    return RefusedError(Code.INTERNAL, "the host failed, and its log says why").reply
+
+
+async def _turn_away(stream: trio.abc.Stream, refused: RefusedError) -> None:
+    with trio.move_on_after(0.5):
+        await stream.send_all(orjson.dumps(refused.reply, option=orjson.OPT_APPEND_NEWLINE))
+        if isinstance(stream, trio.SocketStream):
+            await stream.send_eof()
+        # Closing with data unread would reset the connection, and lose the refusal.
+        async for _ in stream:
+            pass
