@@ -1,9 +1,13 @@
-"""Private files, and a lock that goes with its process."""
+"""Private files, files that appear whole, and a lock that goes with its process."""
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import FileIO
 from pathlib import Path
+
+from clankie.errors import ClankieError
 
 
 def open_private(path: Path, mode: str) -> FileIO:
@@ -33,3 +37,22 @@ def try_lock(file: FileIO, *, shared: bool = False) -> bool:
     except OSError:
         return False
     return True
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only if all goes well."""
+    try:
+        path = path.expanduser().resolve()
+        if path.exists() and not path.is_file():
+            raise ClankieError(f"cannot write {str(path)!r}: it is not a plain file")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{os.getpid()}-{path.name[-100:]}")
+        draft.touch()
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ClankieError(f"cannot write {str(path)!r}: {error.strerror}") from None

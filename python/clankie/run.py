@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
 from typing import TypedDict, Unpack
 
@@ -134,10 +135,13 @@ async def take_seat(
 
 
 async def play_out(
-    playthrough: Playthrough, on_turn: Callable[[Turn], object] | None = None
+    playthrough: Playthrough,
+    on_turn: Callable[[Turn], object] | None = None,
+    around: AbstractAsyncContextManager[object] | None = None,
 ) -> Run:
     try:
-        return await playthrough.play(on_turn)
+        async with around or nullcontext():
+            return await playthrough.play(on_turn)
     finally:
         if isinstance(playthrough.body, Seated):
             await playthrough.body.leave()
@@ -212,14 +216,18 @@ def _folder(options: Options, key: str) -> Path | None:
     return None if given is None else Path(given)
 
 
-def run_to_end(playthrough: Playthrough, on_turn: Callable[[Turn], object] | None = None) -> Run:
+def run_to_end(
+    playthrough: Playthrough,
+    on_turn: Callable[[Turn], object] | None = None,
+    around: AbstractAsyncContextManager[object] | None = None,
+) -> Run:
     try:
         if not _in_event_loop():
-            return trio.run(play_out, playthrough, on_turn)
+            return trio.run(play_out, playthrough, on_turn, around)
         # A thread has room for one event loop, and a notebook's main thread is taken.
         with ThreadPoolExecutor(1, "clankie-play") as pool:
             try:
-                return pool.submit(trio.run, play_out, playthrough, on_turn).result()
+                return pool.submit(trio.run, play_out, playthrough, on_turn, around).result()
             finally:
                 playthrough.stop()
     except KeyboardInterrupt as interrupt:

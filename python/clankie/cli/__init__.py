@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from clankie.cli import bench, credential, mcp, play, repl, rom
+from clankie.cli import bench, credential, journal, mcp, play, repl, rom
 from clankie.cli.output import printable
 from clankie.errors import ClankieError
 
@@ -33,6 +33,7 @@ app.command()(play.play)
 app.command()(repl.repl)
 app.command()(mcp.mcp)
 app.command()(rom.rom)
+app.add_typer(journal.app, name="journal")
 app.add_typer(bench.app, name="bench")
 app.add_typer(credential.app, name="credential")
 

@@ -1,6 +1,7 @@
 """Writing to a terminal or a pipe."""
 
 import json
+import sys
 
 
 def printable(text: str) -> str:
@@ -8,6 +9,10 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def warn(problem: object) -> None:
+    print(f"clankie: {printable(str(problem))}", file=sys.stderr)
 
 
 def print_json(value: object) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout, suppress
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Exit, Option
 
@@ -24,7 +24,10 @@ def play(
     seed: options.Seed = None,
     state: options.State = None,
     save: options.Save = None,
-    speed: options.Speed = "turbo",
+    speed: Annotated[
+        Literal["turbo", "accurate"] | None,
+        Option(help="Left out: turbo, or with --watch accurate, which has sound."),
+    ] = None,
     symbols: options.Symbols = None,
     journal_dir: options.JournalDir = None,
     resume: options.Resume = False,
@@ -38,11 +41,18 @@ def play(
     world: options.World = None,
     game: options.Game = None,
     allow_plain_tcp: options.AllowPlainTcp = False,
+    watch: Annotated[
+        bool, Option("--watch", help="Play at the console's pace, on a page in your browser.")
+    ] = False,
+    port: Annotated[int, Option(metavar="N", help="The page's port. Left out: any.")] = 0,
     as_json: options.Json = False,
 ) -> None:
     """Let a mind play one journaled run."""
     from clankie.cli.progress import Commentary
     from clankie.run import prepare, run_to_end
+
+    if watch:
+        from clankie.watch import Watch
 
     # Whatever a user's mind prints must stay out of the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
@@ -54,7 +64,7 @@ def play(
             seed=seed,
             state=state,
             save=save,
-            speed=speed,
+            speed=speed or ("accurate" if watch and not world else "turbo"),
             symbols=symbols,
             journal_dir=journal_dir,
             resume=checkpoint or resume,
@@ -68,7 +78,11 @@ def play(
         )
         commentary = Commentary(playthrough.body.identity, mind, turns, quiet=as_json)
         with suppress(KeyboardInterrupt), commentary:
-            run_to_end(playthrough, commentary.turn)
+            if watch:
+                page = Watch(playthrough, mind, commentary.turn)
+                run_to_end(playthrough, page.turn, page.serving(port, commentary.invite))
+            else:
+                run_to_end(playthrough, commentary.turn)
     if (run := playthrough.result) is None:
         raise Exit(130)
 

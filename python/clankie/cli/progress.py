@@ -43,6 +43,9 @@ class Commentary:
     def __exit__(self, *_: object) -> None:
         self._live.stop()
 
+    def invite(self, address: str) -> None:
+        self._console.print(Text(f"watch at {address}", "bold"))
+
     def turn(self, turn: Turn) -> None:
         past, progress = turn.past, turn.progress
         if past.turn == 0:

@@ -15,6 +15,8 @@ from clankie.contracts.results import HarnessCode, RefusalCode, Status, StopReas
 from clankie.contracts.speech import Speech
 from clankie.contracts.text import quote
 
+HISTORY_TURNS = 8
+
 
 class Decision(Speech):
     """One action, and the thinking behind it."""

@@ -3,6 +3,7 @@
 Only what some reader uses is declared. Any other key is accepted, and stays in `raw`.
 """
 
+from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -122,6 +123,15 @@ class Play(Model):
         return f"{self.action['kind']}({', '.join(given)})"
 
     @property
+    def frames(self) -> int:
+        return sum(step.frames for step in self.input or () if isinstance(step, Hold))
+
+    @property
+    def refusal_code(self) -> str:
+        parts = (self.detail or "").replace("known_non_retryable:", "").split(":")
+        return parts[1] if parts[0] == "failed" and len(parts) > 1 else "unknown"
+
+    @property
     def result(self) -> Literal["completed", "incomplete", "rejected", "failed"]:
         if self.outcome == "accepted":
             return "incomplete" if self.status == "incomplete" else "completed"
@@ -170,6 +180,14 @@ class Timing(Model):
     action_started_at: str | None = None
     action_settled_at: str | None = None
 
+    @property
+    def decision_ms(self) -> int | None:
+        return _elapsed(self.decision_started_at, self.decision_settled_at)
+
+    @property
+    def action_ms(self) -> int | None:
+        return _elapsed(self.action_started_at, self.action_settled_at)
+
 
 class Evidence(Model):
     decision: Stage
@@ -196,6 +214,25 @@ class TurnEntry(Entry):
     narration_event: str | None = None
     speech_receipts: list[Receipt] = Field(default_factory=list)
 
+    @property
+    def place(self) -> str | None:
+        """Where the turn was decided."""
+        if self.evidence is None:
+            return None
+        stage = self.evidence.decision
+        name = stage.part("overworld").get("place") or (stage.position or {}).get("mapId")
+        return name if isinstance(name, str) else None
+
+    @property
+    def stall(self) -> str | None:
+        """The sign of being stuck that the mind was shown."""
+        signals = self.evidence.signals if self.evidence else Signals()
+        if signals.stalled_for_turns:
+            return f"no new tile for {signals.stalled_for_turns} turns"
+        if signals.repeating_for_turns:
+            return f"the same effect {signals.repeating_for_turns} turns in a row"
+        return "circling among the same states" if signals.recurring_for_turns else None
+
 
 class SummaryEntry(Entry):
     at: str | None = None
@@ -203,4 +240,15 @@ class SummaryEntry(Entry):
     turns_taken: Count
     frame_digest: str | None = None
     error: str | None = None
+    usage: Usage | None = None
     screenshot: StoredFile | None = None
+
+
+def _elapsed(start: str | None, end: str | None) -> int | None:
+    try:
+        seconds = (
+            datetime.fromisoformat(end or "") - datetime.fromisoformat(start or "")
+        ).total_seconds()
+    except (ValueError, TypeError):
+        return None
+    return round(seconds * 1000) if seconds >= 0 else None

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import chain, pairwise
 from pathlib import Path
 
@@ -74,7 +73,7 @@ class Evaluation:
                 "stalls": {"signalledTurns": self._stalled, **self._longest},
                 "summary": reader.summary and reader.summary.raw,
             },
-            "damage": {"lines": reader.fault_count, "first": reader.faults},
+            "damage": reader.damage,
         }
 
     def _judge(self, entry: TurnEntry, previous: Play | None, following: Play | None) -> Line:
@@ -105,10 +104,7 @@ class Evaluation:
                 "rejectionRecovery": verdicts.rejection_recovery(play, following),
                 "narration": verdicts.narration(entry, receipts),
             },
-            "timing": {
-                "decisionMs": _elapsed(timing.decision_started_at, timing.decision_settled_at),
-                "actionMs": _elapsed(timing.action_started_at, timing.action_settled_at),
-            },
+            "timing": {"decisionMs": timing.decision_ms, "actionMs": timing.action_ms},
         }
 
     def _count(self, entry: TurnEntry, judged: Line) -> None:
@@ -147,16 +143,6 @@ class Evaluation:
 def _neighbour(entry: TurnEntry | None, number: int) -> Play | None:
     """Beside a lost line, what came before or after is unknown."""
     return entry.turn if entry and entry.turn.turn == number else None
-
-
-def _elapsed(start: str | None, end: str | None) -> int | None:
-    try:
-        seconds = (
-            datetime.fromisoformat(end or "") - datetime.fromisoformat(start or "")
-        ).total_seconds()
-    except (ValueError, TypeError):
-        return None
-    return round(seconds * 1000) if seconds >= 0 else None
 
 
 def _index(path: Path) -> dict[str | None, list[tuple[str, object]]]:

@@ -18,6 +18,8 @@ from clankie.journal.places import directory_for, events_path, new_run, timestam
 
 Transition = Literal["claimed", "running", "stopped", "failed", "refused"]
 
+FAILURES = ("failed", "mind_unavailable", "world_ended", "lease_lapsed")
+
 _PREFIX = "embodiment.session."
 _log = logging.getLogger("clankie.lifecycle")
 

@@ -12,6 +12,7 @@ from clankie.errors import ClankieError
 from clankie.journal import jsonl
 from clankie.journal.entries import Header, StoredFile, SummaryEntry, TurnEntry
 from clankie.journal.jsonl import Fault, Line
+from clankie.textfiles import UnreadableError
 
 NEWEST_VERSION = 3
 FAULTS_KEPT = 100
@@ -54,6 +55,10 @@ class Reader:
                 self.summary = entry
             elif isinstance(entry, TurnEntry):
                 yield entry
+
+    @property
+    def damage(self) -> Line:
+        return {"lines": self.fault_count, "first": self.faults}
 
     def last_turn(self) -> TurnEntry | None:
         """This sets `summary` too, and reads only the file's end where it can."""
@@ -123,7 +128,12 @@ def _entry(number: int, line: Line | Fault) -> _Entry | Fault:
 
 def journals_in(directory: Path) -> list[Path]:
     """Oldest first, as their names begin with the time."""
-    return sorted([*directory.glob("*.jsonl"), *directory.glob("*.jsonl.gz")])
+    try:
+        return sorted(p for p in directory.iterdir() if p.name.endswith((".jsonl", ".jsonl.gz")))
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise UnreadableError(directory, str(error.strerror)) from None
 
 
 def last_turn(directory: Path, journey_id: str) -> Line | None:

@@ -1,5 +1,6 @@
 """Running a local journal's recorded input again, and checking every turn against its record."""
 
+import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -57,12 +58,13 @@ class Replay:
         *,
         on_turn: Callable[[TurnEntry, Still], object] | None = None,
         on_frame: Callable[[Emulator], object] | None = None,
+        frames_from: int = 0,
     ) -> Verdict:
         """Stops before the action of `to_turn`.
 
         `on_turn` gets each turn that matched, with the picture that it was decided on.
+        `on_frame` gets each frame, from the turn `frames_from`.
         """
-        self._on_frame = on_frame
         turns = 0
         try:
             for entry in self._reader.turns():
@@ -70,6 +72,9 @@ class Replay:
                     break
                 if entry.turn.turn != turns:
                     raise _DiffersError("its line is missing or damaged")
+                if turns == frames_from:
+                    self._on_frame = on_frame
+                    self.emulator.audio()
                 shown = Still.of(self.emulator)
                 self._take(entry, shown)
                 if on_turn:
@@ -154,6 +159,8 @@ def verify(journal: Path, rom: Source | None = None) -> Verdict:
 
 def _switch_on(start: Start, game: str, rom: Source | None) -> Emulator:
     advice = "" if rom else "; give its cartridge with --rom"
+    if not rom and start.rom_path and not os.path.isfile(start.rom_path):  # noqa: PTH113
+        raise ClankieError(f"{game} is no longer at {start.rom_path!r}{advice}")
     try:
         emulator = Emulator(rom or start.rom_path, start.speed)
     except ClankieError as error:

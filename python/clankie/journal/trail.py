@@ -19,7 +19,6 @@ from clankie.journal.reader import Reader
 from clankie.journal.records import Summary
 from clankie.journal.writer import Journal
 
-_FAILURES = (RunOutcome.FAILED, RunOutcome.MIND_UNAVAILABLE, "lease_lapsed")
 _RECEIPT = (
     *("outcome", "turnsTaken", "durationMs", "framesPublished", "framesDropped"),
     *("checkpointId", "recordsLost", "error"),
@@ -104,7 +103,9 @@ def close_orphans(folder: Path) -> None:
             if events.owned:
                 record = SessionRecord.load(path, _warn)
                 if ended := lifecycle.ending(journal, run_id):
-                    record.end("failed" if ended.outcome in _FAILURES else "off", timestamp())
+                    record.end(
+                        "failed" if ended.outcome in lifecycle.FAILURES else "off", timestamp()
+                    )
                 else:
                     _end(events, record, _last_word(journal))
 
@@ -122,7 +123,7 @@ def _last_word(journal: Path) -> dict[str, object]:
 
 
 def _end(events: lifecycle.Events, record: SessionRecord, receipt: dict[str, object]) -> None:
-    failed = receipt["outcome"] in _FAILURES
+    failed = receipt["outcome"] in lifecycle.FAILURES
     events.record("failed" if failed else "stopped", **receipt)
     record.end("failed" if failed else "off", timestamp())
 

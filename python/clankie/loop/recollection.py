@@ -7,7 +7,7 @@ from clankie.body import Sight
 from clankie.body.checkpoints import Continuity
 from clankie.contracts import Decision, PastTurn, View
 from clankie.contracts.actions import CheckpointAction
-from clankie.contracts.mind import Signals, TurnOutcome
+from clankie.contracts.mind import HISTORY_TURNS, Signals, TurnOutcome
 from clankie.contracts.results import Report
 from clankie.loop.coherence import Coherence
 from clankie.loop.effects import effect_line
@@ -16,7 +16,6 @@ from clankie.loop.objective import Objective
 from clankie.loop.progress import STALL_TURNS, Tracker
 from clankie.loop.refusals import RefusalMemory
 
-HISTORY_TURNS = 8
 _CAUSES = {
     TurnOutcome.MIND_FAILED: "the mind failed",
     TurnOutcome.INVALID_DECISION: "invalid decision",
