@@ -105,7 +105,7 @@ CASES = [
         "command_not_available",
         "match text",
         ["use_move", "BUMP"],
-        "the battle takes no order until its text is read",
+        "the battle takes no order until advance_dialog has read its text",
     ),
     (
         "command_not_available",

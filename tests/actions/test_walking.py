@@ -159,3 +159,7 @@ def test_raw_presses_steer_as_in_the_real_games(at, summary, button, hold, tile,
 def test_a_press_that_does_nothing_leaves_the_picture_alone(at):
     result = at("bedroom").press("select", hold_frames=1, repeat=3)
     assert (result.inputs_spent, result.frames_spent, result.screen_changed) == (3, 99, False)
+
+
+def test_a_town_that_is_not_known_yet_stands_for_none_of_its_houses(at):
+    assert at("bedroom").travel_to("Willow Hollow").refusal.code == "place_unknown"

@@ -36,3 +36,14 @@ def test_a_battle_shows_the_bar_the_moves_and_the_cursor():
 
 def test_unknown_people_are_not_shown_as_none():
     assert "people and objects: unknown" in str(seen(overworld=world() | {"occupants": None}))
+
+
+def test_the_keyboard_is_not_shown_as_a_list_of_choices():
+    entries = [
+        {"id": "typed-text", "label": "Ad", "detail": "up to 7 characters"},
+        {"id": "naming", "label": "player"},
+    ]
+    keyboard = {"menuId": "naming-screen", "cursor": None, "entries": entries}
+    assert str(seen("naming", menu=keyboard)).splitlines()[1:] == [
+        'keyboard, for enter_text: typed-text "Ad" (up to 7 characters); naming "player"'
+    ]

@@ -38,6 +38,13 @@ def test_nothing_of_a_game_is_reported_before_it_starts(rom, guided):
 
 
 @pytest.mark.parametrize("cartridge", ["firered", "emerald"])
+def test_one_skip_leads_from_the_film_to_the_title(rom, cartridge):
+    game = clankie.open(rom(cartridge))
+    assert game.advance_dialog().observation.menu.menu_id == "intro"
+    assert game.select("skip").observation.menu.menu_id == "title"
+
+
+@pytest.mark.parametrize("cartridge", ["firered", "emerald"])
 def test_gasket_takes_one_action_of_26_presses(keyboard, guided, cartridge):
     game = keyboard(cartridge)
     result = game.enter_text("GASKET")

@@ -223,7 +223,7 @@ _CLAUSES: list[tuple[str, str, Check]] = [
         "the box shows .*",
         lambda t, m: t.after.dialog and _quotes(m) == [t.after.dialog.text],
     ),
-    ("box", "the last box is still up", lambda t, _: t.after.dialog),
+    ("box", "the last box is still up.*", lambda t, _: t.after.dialog),
     ("menu opened", "(a|another) menu opened", lambda t, _: t.after.menu),
     ("menu closed", "the menu closed", lambda t, _: t.before.menu and not t.after.menu),
     ("menu changed", "the menu changed", lambda t, _: t.before.menu != t.after.menu),

@@ -53,7 +53,9 @@ def _lines(seen: Observation) -> Iterator[str]:
         yield from _battle(seen.battle, seen.fighter)
     if seen.dialog:
         yield f"dialog: {quote(seen.dialog.text)}"
-    if seen.menu:
+    if seen.menu and seen.scene.mode is Mode.NAMING:
+        yield _keyboard(seen.menu)
+    elif seen.menu:
         yield from _menu(seen.menu)
     for member in seen.party.members if seen.party else ():
         yield f"party slot {member.slot}: {_member(member)}"
@@ -137,6 +139,12 @@ def _menu(menu: Menu) -> Iterator[str]:
     yield " ".join([f"menu: {menu.menu_id}{amount}", *map(quote, menu.text or ())])
     for index, entry in enumerate(menu.entries):
         yield f"  {'>' if index == menu.cursor else ' '} [{entry.id}] {entry_text(entry)}"
+
+
+def _keyboard(menu: Menu) -> str:
+    """Its entries are facts, and a list of them would read as choices."""
+    facts = (f"{e.id} {quote(e.label)}{f' ({e.detail})' if e.detail else ''}" for e in menu.entries)
+    return f"keyboard, for enter_text: {'; '.join(facts)}"
 
 
 def _member(member: Member) -> str:

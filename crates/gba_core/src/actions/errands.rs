@@ -154,7 +154,7 @@ fn commanding(d: &Driver, also: &[MenuId]) -> Result<Battle, Refusal> {
         Some(menu) => Err(RefusalCode::CommandNotAvailable
             .because(format!("another choice comes first: {}", ids(&menu)))),
         None => Err(RefusalCode::CommandNotAvailable
-            .because("the battle takes no order until its text is read")),
+            .because("the battle takes no order until advance_dialog has read its text")),
     }
 }
 

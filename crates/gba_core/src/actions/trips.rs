@@ -178,10 +178,7 @@ fn find_place(
     let atlas = d.atlas();
     let mut keys = vec![current];
     keys.extend(lore.visited.iter().rev().copied().chain(d.game.visited(&d.pad.memory())));
-    for map in keys.clone().into_iter().filter_map(|key| atlas.map(key)) {
-        keys.extend(map.seams.iter().map(|seam| seam.to));
-        keys.extend(map.warps.iter().filter_map(|warp| Some(warp.to?.0)));
-    }
+    keys.extend(neighbours(&atlas, &keys));
     let mut known: Vec<(MapKey, Place)> = Vec::new();
     for key in keys {
         if known.iter().all(|(other, _)| *other != key) {
@@ -196,7 +193,13 @@ fn find_place(
     let words = format!("-{wanted}-");
     let holds =
         |place: &Place| spellings(place).iter().any(|whole| format!("-{whole}-").contains(&words));
-    let matches: Vec<_> = known.iter().filter(|(_, place)| holds(place)).cloned().collect();
+    let mut matches: Vec<_> = known.iter().filter(|(_, place)| holds(place)).cloned().collect();
+    // A town's whole name is part of its buildings' names, and stands for none of them.
+    let matched: Vec<_> = matches.iter().map(|(key, _)| *key).collect();
+    let beyond = neighbours(&atlas, &matched);
+    if beyond.into_iter().any(|key| spellings(&atlas.place(key)).contains(&wanted)) {
+        matches.clear();
+    }
     match matches.as_slice() {
         [only] => Ok(only.clone()),
         [] => Err(RefusalCode::PlaceUnknown.because(format!(
@@ -208,6 +211,15 @@ fn find_place(
                 .because(format!("{name:?} could be {}", listed(several))))
         }
     }
+}
+
+fn neighbours(atlas: &Atlas, keys: &[MapKey]) -> Vec<MapKey> {
+    let mut found = Vec::new();
+    for map in keys.iter().filter_map(|&key| atlas.map(key)) {
+        found.extend(map.seams.iter().map(|seam| seam.to));
+        found.extend(map.warps.iter().filter_map(|warp| Some(warp.to?.0)));
+    }
+    found
 }
 
 fn listed(places: &[(MapKey, Place)]) -> String {

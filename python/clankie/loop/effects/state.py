@@ -81,7 +81,7 @@ def up_now(seen: Observation, transcript: list[str]) -> Iterator[str]:
         if not (transcript and transcript[-1].endswith(seen.dialog.text)):
             yield f"the box shows {quote(seen.dialog.text)}"
         elif not seen.menu:
-            yield "the last box is still up"
+            yield "the last box is still up: advance_dialog goes on"
     if seen.menu:
         yield _keyboard(seen.menu) if mode is Mode.NAMING else _menu(seen.menu)
     elif not seen.dialog and not seen.scene.input_ready and mode is not Mode.UNKNOWN:

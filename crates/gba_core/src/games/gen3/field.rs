@@ -106,6 +106,10 @@ impl Snapshot<'_> {
         let symbol = self.game.sprites.get(&self.graphics(graphics_id));
         let name =
             symbol.map_or_else(|| "someone".to_owned(), |symbol| words(symbol).to_lowercase());
+        // The player names this one.
+        if name == "blue" {
+            return "rival".to_owned();
+        }
         name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == ' ')
             .trim_end_matches(" normal")
             .to_owned()

@@ -161,7 +161,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::ChooseAction, "HandleInputChooseAction"),
     (Role::ChooseMove, "HandleInputChooseMove OakOldManHandleInputChooseMove"),
     (Role::ChooseTarget, "HandleInputChooseTarget"),
-    (Role::Intro, "Task_CallIntroCallback MainCB2_Intro Task_TitleScreenPhase1 Task_TitleScreenPhase2"),
+    (Role::Intro, "Task_CallIntroCallback MainCB2_Intro"),
     (Role::KantoTitle, "Task_TitleScreenMain"),
     (Role::Title, "Task_TitleScreenPhase3"),
     (Role::MainMenu, "Task_HandleMenuInput@Task_UpdateVisualSelection Task_HandleMainMenuInput"),

@@ -30,11 +30,10 @@ impl Snapshot<'_> {
     pub fn takes_input(&self, task: Task) -> bool {
         let hoenn = self.family == Family::Hoenn;
         match task.role {
-            // The title's first step only sets it up.
-            Role::KantoTitle => matches!(
-                (self.m.u16(task.data), self.m.u16(task.data + 2)),
-                (..TITLE_SCENE, _) | (TITLE_SCENE, 1..)
-            ),
+            // The title's opening is waited out, and its first step only sets it up.
+            Role::KantoTitle => {
+                self.m.u16(task.data) == TITLE_SCENE && self.m.u16(task.data + 2) > 0
+            }
             Role::ListInput | Role::BagInput | Role::PouchInput(_) | Role::ShopInput => {
                 self.list().is_some()
             }
@@ -61,9 +60,6 @@ impl Snapshot<'_> {
         let data = |index: u32| self.m.u16(task.data + 2 * index);
         let page = |id, keys: &[_]| shortcuts(id, keys).with_text(self.text_beside(None));
         Some(match task.role {
-            Role::KantoTitle if data(0) < TITLE_SCENE => {
-                shortcuts(MenuId::Intro, &[(Buttons::START, "Skip")])
-            }
             Role::Intro => shortcuts(MenuId::Intro, &[(Buttons::START, "Skip")]),
             Role::KantoTitle | Role::Title => {
                 shortcuts(MenuId::Title, &[(Buttons::START, "Start")])
