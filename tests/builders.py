@@ -10,6 +10,14 @@ from clankie.contracts import Observation
 from clankie.contracts.results import Report
 
 STEPS = {"north": (0, -1), "south": (0, 1), "west": (-1, 0), "east": (1, 0)}
+# Stop reasons and refusal codes that no local game gives.
+HOSTED_ONLY = {
+    "body_replaced",
+    "contact_lost",
+    "unconfirmed",
+    "action_not_offered",
+    "world_refused",
+}
 ROOM = ["#####", "#..~#", "#...#", "#####"]
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import clankie
+from builders import HOSTED_ONLY
 from clankie import _core
 from clankie.contracts.results import RefusalCode
 
@@ -190,7 +191,7 @@ def assert_refused(result, code, reason):
 
 def test_every_refusal_code_has_a_case():
     tabled = {case[0] for case in CASES + OVER_BUDGET + MALFORMED}
-    assert tabled | {"map_grid_unavailable"} == set(RefusalCode)
+    assert tabled | {"map_grid_unavailable"} == set(RefusalCode) - HOSTED_ONLY
 
 
 @pytest.mark.parametrize(("code", "place", "call", "reason"), CASES, ids=[c[0] for c in CASES])

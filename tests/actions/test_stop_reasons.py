@@ -2,6 +2,7 @@
 
 import pytest
 
+from builders import HOSTED_ONLY
 from clankie.contracts.results import StopReason
 
 DONE, CUT = "completed", "incomplete"
@@ -91,7 +92,7 @@ LUCK = {"battle": {"seed": 2}}
 
 
 def test_every_stop_reason_has_a_case():
-    assert set(CASES) == set(StopReason)
+    assert set(CASES) == set(StopReason) - HOSTED_ONLY
 
 
 @pytest.mark.parametrize("reason", CASES)

@@ -5,20 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from builders import HOSTED_ONLY
 from clankie import ClankieError, Decision, Limits
 from clankie.contracts import ButtonPress, Mode, Phase, RefusalCode, Status, StopReason, WalkTo
 from clankie.contracts.actions import CATALOGUE, tools
 from clankie.contracts.parsing import parse_action, parse_decision
 
 RUST = Path(__file__).parents[2] / "crates/gba_core/src"
-
-HOSTED_ONLY = {
-    "body_replaced",
-    "contact_lost",
-    "unconfirmed",
-    "action_not_offered",
-    "world_refused",
-}
 
 
 def rust_variants(file, enum):
