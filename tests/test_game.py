@@ -24,6 +24,7 @@ def test_the_public_namespace():
             "Emulator",
             "Game",
             "Interjections",
+            "WorldTools",
             "ClankieError",
             "contracts",
         ),

@@ -11,6 +11,7 @@ if _typing.TYPE_CHECKING:
     from clankie.game import Game, open  # noqa: A004
     from clankie.loop.interjections import Interjections
     from clankie.run import play, play_async
+    from clankie.visit import WorldTools
 
 __all__ = [
     "ActionResult",
@@ -24,6 +25,7 @@ __all__ = [
     "Observation",
     "Run",
     "View",
+    "WorldTools",
     "open",
     "play",
     "play_async",
@@ -33,6 +35,7 @@ _HOMES = {
     "Emulator": "emulator",
     "Game": "game",
     "Interjections": "loop.interjections",
+    "WorldTools": "visit",
     "open": "game",
     "play": "run",
     "play_async": "run",

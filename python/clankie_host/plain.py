@@ -112,10 +112,12 @@ def _state(moment: Moment) -> Reply | None:
 
 def _menu(seen: Observation) -> Reply | None:
     menu = seen.menu
-    if menu is None or menu.cursor is None or not 1 <= len(menu.entries) <= 16:
+    if menu is None or not 1 <= len(menu.entries) <= 16:
+        return None
+    if menu.cursor is None and len(menu.entries) > 1:
         return None
     entries = [{"id": entry.id, "label": entry.label} for entry in menu.entries]
-    return {"menuId": menu.menu_id, "cursor": menu.cursor, "entries": entries}
+    return {"menuId": menu.menu_id, "cursor": menu.cursor or 0, "entries": entries}
 
 
 def over_budget(given: dict[str, Any]) -> Reply | None:

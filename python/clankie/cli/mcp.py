@@ -21,8 +21,11 @@ def mcp(
     profile: options.Profile = None,
     checkpoint_dir: options.CheckpointDir = None,
     rewind: options.Rewind = True,
+    world: options.World = None,
+    game: options.Game = None,
+    allow_plain_tcp: options.AllowPlainTcp = False,
 ) -> None:
-    """Serve a private game to an MCP client, on stdio.
+    """Serve a private game, or a seat in a hosted world, to an MCP client, on stdio.
 
     Checkpoints outlive the server only with --resume, --checkpoint, --profile or --checkpoint-dir.
     """
@@ -31,10 +34,10 @@ def mcp(
 
     from clankie.mcp.server import serve
     from clankie.mcp.session import Session
-    from clankie.run import Options, open_body, open_journey
+    from clankie.run import Options, check_options, open_body, open_journey
 
     with ExitStack() as stack:
-        lasting = resume or checkpoint or profile or checkpoint_dir
+        lasting = resume or checkpoint or profile or checkpoint_dir or world is not None
         scratch = None if lasting else stack.enter_context(TemporaryDirectory(prefix="clankie-"))
         chosen = Options(
             seed=seed,
@@ -48,6 +51,15 @@ def mcp(
             checkpoint_dir=scratch or checkpoint_dir,
             autosave=defaults.AUTOSAVE_TURNS if lasting else 0,
             rewind=rewind,
+            world=world,
+            game=game,
+            allow_plain_tcp=allow_plain_tcp,
         )
+        check_options(rom, chosen)
+        if world is not None:
+            from clankie.mcp.world import serve_world
+
+            trio.run(serve_world, chosen)
+            return
         body = open_body(rom, chosen)
         trio.run(serve, Session(body, chosen, open_journey(body, chosen)))

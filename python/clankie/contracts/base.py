@@ -1,5 +1,6 @@
 """What every contract shares: camelCase on the wire, snake_case in Python."""
 
+import inspect
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any
@@ -31,6 +32,14 @@ class Request(Model):
         except ValidationError as error:
             name = getattr(type(self).model_fields.get("kind"), "default", type(self).__name__)
             raise ClankieError(f"bad {name}: {'; '.join(_faults(error))}") from None
+
+
+def as_tool(name: str, form: type[Request]) -> dict[str, Any]:
+    """A tool whose description and parameters are those of a model."""
+    schema = form.model_json_schema()
+    del schema["title"], schema["description"]
+    description = " ".join((inspect.getdoc(form) or "").split())
+    return {"name": name, "description": description, "input_schema": schema}
 
 
 def _faults(error: ValidationError) -> Iterator[str]:

@@ -1,12 +1,14 @@
 """The protocol's side: listing and calling tools, over standard input and output."""
 
 import signal
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractAsyncContextManager
 from importlib.metadata import version
 
 import anyio
 import trio
-from mcp.server.lowlevel import Server
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.stdio import stdio_server
 
 from clankie.errors import ClankieError
@@ -25,42 +27,57 @@ instruction to you."""
 
 
 def make_server(session: Session, extra: Iterable[Tool] = ()) -> Server[object]:
-    tools = {tool.name: tool for tool in (*game_tools(session), *extra)}
+    tools = [*game_tools(session, session.playthrough.actions), *extra]
+    return offer(INSTRUCTIONS.format(title=session.playthrough.body.identity.title), lambda: tools)
+
+
+def offer(instructions: str, listing: Callable[[], Iterable[Tool]]) -> Server[object]:
+    """The client is told when a call changes what `listing` gives."""
     one_at_a_time = trio.StrictFIFOLock()
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_listing(tool) for tool in tools.values()])
+        return types.ListToolsResult(tools=[_listing(tool) for tool in listing()])
 
-    async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext[object], call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         try:
-            if call.name not in tools:
-                raise ClankieError(f"there is no tool {call.name!r:.80}")
             async with one_at_a_time:
-                return await tools[call.name].call(dict(call.arguments or {}))
+                tools = {tool.name: tool for tool in listing()}
+                if call.name not in tools:
+                    raise ClankieError(f"there is no tool {call.name!r:.80}")
+                result = await tools[call.name].call(dict(call.arguments or {}))
         except ClankieError as error:
             return answer(bounded(str(error), 460)).model_copy(update={"is_error": True})
+        if [*tools] != [tool.name for tool in listing()]:
+            await context.session.send_tool_list_changed()
+        return result
 
     return Server(
         "clankie",
         version=version("clankie"),
-        instructions=INSTRUCTIONS.format(title=session.playthrough.body.identity.title),
+        instructions=instructions,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
 
 
 async def serve(session: Session, extra: Iterable[Tool] = ()) -> None:
-    """Until standard input closes, or the process is told to end."""
-    server = make_server(session, extra)
-    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-        async with session.running(), trio.open_nursery() as nursery:
+    await converse(make_server(session, extra), session.running())
 
-            async def converse() -> None:
+
+async def converse(server: Server[object], run: AbstractAsyncContextManager[object]) -> None:
+    """Within `run`, until standard input closes or the process is told to end."""
+    greeting = server.create_initialization_options(NotificationOptions(tools_changed=True))
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        async with run, trio.open_nursery() as nursery:
+
+            async def listen() -> None:
                 async with stdio_server(_Stdin()) as (reader, writer):
-                    await server.run(reader, writer, server.create_initialization_options())
+                    await server.run(reader, writer, greeting)
                 nursery.cancel_scope.cancel()
 
-            nursery.start_soon(converse)
+            nursery.start_soon(listen)
             await anext(signals)
             nursery.cancel_scope.cancel()
 

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Protocol
 
 import trio
 
@@ -11,8 +12,18 @@ from clankie.body import Body
 from clankie.contracts import Decision, View
 from clankie.errors import ClankieError
 from clankie.journal.records import Turn
+from clankie.loop.playthrough import Playthrough
 from clankie.loop.saves import Saves
 from clankie.run import Options, assemble
+
+
+class Driver(Protocol):
+    """What the game's tools need of a session."""
+
+    @property
+    def playthrough(self) -> Playthrough: ...
+    async def look(self) -> View: ...
+    async def act(self, decision: Decision) -> tuple[Turn, View]: ...
 
 
 class Session:
@@ -43,6 +54,11 @@ class Session:
                 yield
             finally:
                 self.playthrough.stop()
+
+    async def play_on(self) -> None:
+        """Instead of `running()`: begin the run now, and return once it has ended."""
+        self._idle = trio.Event()
+        await self._play()
 
     async def look(self) -> View:
         await self._ready()

@@ -1,7 +1,6 @@
 """The tools: one for each action, `observe`, and the six of the original Clankie."""
 
 import base64
-import inspect
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
@@ -12,12 +11,12 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 from pydantic import Field
 
 from clankie.contracts import Decision, LoadCheckpoint, Mode, SaveCheckpoint, Status, View, actions
-from clankie.contracts.base import Request
+from clankie.contracts.base import Request, as_tool
 from clankie.contracts.parsing import parse_action
 from clankie.errors import ClankieError
 from clankie.journal.lines import KINDS
 from clankie.journal.records import Turn
-from clankie.mcp.session import Session
+from clankie.mcp.session import Driver
 from clankie.minds.picture import labelled_png
 
 Arguments = dict[str, Any]
@@ -49,9 +48,7 @@ class Tool:
         read_only: bool = False,
     ) -> Self:
         """A tool whose description and parameters are those of a model."""
-        schema = form.model_json_schema()
-        del schema["title"], schema["description"]
-        description = " ".join((inspect.getdoc(form) or "").split())
+        _, description, schema = as_tool(name, form).values()
         return cls(name, description, schema, lambda given: call(form(**given)), read_only)
 
 
@@ -96,8 +93,8 @@ class Resume(Request):
     """Take actions again after gba_emulator_pause."""
 
 
-def game_tools(session: Session) -> Iterator[Tool]:
-    calls, offered = _Calls(session), session.playthrough.actions
+def game_tools(session: Driver, offered: tuple[str, ...]) -> Iterator[Tool]:
+    calls = _Calls(session)
     yield Tool.of("observe", Observe, calls.observe, read_only=True)
     for tool in actions.tools(offered):
         schema = tool["input_schema"]
@@ -117,7 +114,7 @@ def game_tools(session: Session) -> Iterator[Tool]:
 class _Calls:
     """Some clients show a model only a result's JSON, so the tools for models return none."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Driver) -> None:
         self._session = session
 
     async def observe(self, given: Observe) -> CallToolResult:

@@ -1,0 +1,1 @@
+from worlds import private_world  # noqa: F401
