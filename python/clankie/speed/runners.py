@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,12 +68,15 @@ class Mgba:
     head_start = 0
 
     def __init__(self, path: Path) -> None:
-        import_module("mgba.log").silence()
+        # The package's own callbacks spin for ever in cffi's start-up lock once anything has
+        # looked up an attribute of a capsule, as our imports do. So it is left with none.
+        ffi = _silenced_mgba()[0]
         self._core = import_module("mgba.core").load_path(str(path))
+        self._core._core.clearCoreCallbacks(self._core._core)
         self._image = import_module("mgba.image").Image(240, 160)
         self._core.set_video_buffer(self._image)
         self._core.reset()
-        self._buffer = import_module("mgba._pylib").ffi.buffer
+        self._buffer = ffi.buffer
         self._pixels = np.frombuffer(self._buffer(self._image.buffer), np.uint8)
 
     def step(self, frames: int, buttons: Buttons) -> Picture:
@@ -86,6 +90,16 @@ class Mgba:
 
     def load(self, state: bytes) -> None:
         self._core.load_raw_state(_as_version(state, 7))
+
+
+@cache
+def _silenced_mgba() -> tuple[Any, ...]:
+    """Its `ffi`, and the logger's parts, which have to outlive every core."""
+    native = import_module("mgba._pylib")
+    logger, ignore = native.ffi.new("struct mLogger*"), native.ffi.callback("void()", lambda: None)
+    logger.log = native.ffi.cast(native.ffi.typeof(logger.log), ignore)
+    native.lib.mLogSetDefaultLogger(logger)
+    return native.ffi, logger, ignore
 
 
 PEERS: dict[str, Callable[[Path], Runner]] = {"stable-retro": StableRetro, "mgba": Mgba}
