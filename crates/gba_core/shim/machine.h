@@ -20,6 +20,8 @@ struct Context {
 	const void* rom;
 	const void* code;
 	bool (*interpret)(struct Machine*, uint32_t address);
+	uint32_t pipeline[2];
+	uint64_t shifter_carry;
 	int32_t overrun;
 	int32_t prefetched;
 	int32_t result;

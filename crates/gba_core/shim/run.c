@@ -44,12 +44,16 @@ static bool to_native(struct Machine* m) {
 	return true;
 }
 
-/* Takes the CPU back, about to execute the instruction at `address`. */
+static void take_flags_and_time(struct ARMCore* cpu, const struct Context* context) {
+	cpu->cpsr.flags = (context->result < 0) << 7 | !context->result << 6 | context->carry << 5 | context->overflow << 4;
+	cpu->cycles = cpu->nextEvent + context->overrun;
+}
+
+/* Takes the CPU back, about to execute the Thumb instruction at `address`. */
 static void from_native(struct Machine* m, uint32_t address) {
 	struct ARMCore* cpu = &m->cpu;
 	const struct Context* context = &m->context;
-	cpu->cpsr.flags = (context->result < 0) << 7 | !context->result << 6 | context->carry << 5 | context->overflow << 4;
-	cpu->cycles = cpu->nextEvent + context->overrun;
+	take_flags_and_time(cpu, context);
 	cpu->gprs[ARM_PC] = address + WORD_SIZE_THUMB;
 	cpu->prefetch[0] = rom_opcode(m, address);
 	cpu->prefetch[1] = rom_opcode(m, address + WORD_SIZE_THUMB);
@@ -125,21 +129,29 @@ static void skip_waiting_loop(struct Machine* m) {
 	}
 }
 
-static void warm(struct Machine* m, uint32_t address) {
+static bool has_become_hot(struct Machine* m, uint32_t address) {
 	uint8_t* heat = &m->heat[(address >> 1) % HEAT_COUNTERS];
-	if (++*heat < HOT) {
-		return;
+	*heat = (*heat + 1) % HOT;
+	return !*heat;
+}
+
+static void note_hot_spot(struct Machine* m, uint32_t address) {
+	if (m->hot_count < MAX_HOT_SPOTS) {
+		struct HotSpot* spot = &m->hot[m->hot_count++];
+		memcpy(spot->registers, m->cpu.gprs, sizeof(spot->registers));
+		spot->address = address;
 	}
-	*heat = 0;
-	if (address == m->gba.idleLoop) {
+}
+
+static void warm(struct Machine* m, uint32_t address) {
+	/* mGBA halts on a jump to the idle loop that it knows of, so it has to see every such jump. */
+	if (!has_become_hot(m, address) || address == m->gba.idleLoop) {
 		return;
 	}
 	if (is_waiting_loop(m, address)) {
 		m->waiting_loop = address;
-	} else if (address != m->stock_idle_loop && m->hot_count < MAX_HOT_SPOTS) {
-		struct HotSpot* spot = &m->hot[m->hot_count++];
-		memcpy(spot->registers, m->cpu.gprs, sizeof(spot->registers));
-		spot->address = address;
+	} else if (address != m->stock_idle_loop) {
+		note_hot_spot(m, address);
 	}
 }
 
@@ -182,24 +194,58 @@ static void skip_stall_loop(struct ARMCore* cpu) {
 	}
 }
 
-void run_until_event(struct Machine* m) {
+/* Runs as much ARM code in IWRAM as is compiled, which may be none. */
+static void run_native_arm(struct Machine* m, uint32_t address) {
+	enum { UNSEEN, NO_ENTRY }; /* gba_jit::arm */
 	struct ARMCore* cpu = &m->cpu;
-	if (m->stock && !m->turbo) {
-		ARMRunLoop(cpu);
+	struct Context* context = &m->context;
+	uint32_t entry = m->entries.table[m->gba.memory.romSize / 2 + address % GBA_SIZE_IWRAM / 4];
+	if (entry == NO_ENTRY) {
 		return;
 	}
-	if (cpu->executionMode == MODE_THUMB) {
+	int32_t start = cpu->cycles;
+	if (entry != UNSEEN && to_native(m)) {
+		memcpy(context->pipeline, cpu->prefetch, sizeof(cpu->prefetch));
+		context->shifter_carry = cpu->shifterCarryOut & 1;
+		cpu->gprs[ARM_PC] = (uint32_t) m->entries.enter(m, entry) + WORD_SIZE_ARM;
+		take_flags_and_time(cpu, context);
+		memcpy(cpu->prefetch, context->pipeline, sizeof(cpu->prefetch));
+		cpu->shifterCarryOut = context->shifter_carry;
+	}
+	if (cpu->cycles == start && address == m->gba.lastJump && has_become_hot(m, address)) {
+		note_hot_spot(m, address);
+	}
+}
+
+static void run_arm(struct Machine* m) {
+	struct ARMCore* cpu = &m->cpu;
+	bool native = m->entries.table && m->stock_idle_loop >> BASE_OFFSET != GBA_REGION_IWRAM;
+	while (cpu->cycles < cpu->nextEvent) {
+		uint32_t address = cpu->gprs[ARM_PC] - WORD_SIZE_ARM;
+		if (UNLIKELY(address == m->stall_loop)) {
+			skip_stall_loop(cpu);
+		} else if (native && (address & ~(GBA_SIZE_IWRAM - 4)) == GBA_BASE_IWRAM) {
+			run_native_arm(m, address);
+			if (cpu->cycles >= cpu->nextEvent) {
+				return;
+			}
+		}
+		ARMStep(cpu);
+	}
+}
+
+void run_until_event(struct Machine* m) {
+	/* Turbo's stand-in for the mixer is entered from our loop. */
+	if (m->stock && !m->shortcuts.mixer) {
+		ARMRunLoop(&m->cpu);
+		return;
+	}
+	if (m->cpu.executionMode == MODE_THUMB) {
 		run_thumb(m);
 	} else {
-		uint32_t stall_loop = m->stall_loop + WORD_SIZE_ARM;
-		while (cpu->cycles < cpu->nextEvent) {
-			if (UNLIKELY((uint32_t) cpu->gprs[ARM_PC] == stall_loop)) {
-				skip_stall_loop(cpu);
-			}
-			ARMStep(cpu);
-		}
+		run_arm(m);
 	}
-	cpu->irqh.processEvents(cpu);
+	m->cpu.irqh.processEvents(&m->cpu);
 }
 
 void run_init(struct Machine* m) {

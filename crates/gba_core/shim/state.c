@@ -6,7 +6,8 @@ struct Extras {
 	struct GBAPrintContext print;
 	uint16_t print_protect;
 	uint8_t halt_pending;
-	uint8_t windows_on;
+	/* Windows 0 and 1 are on; the shifter's carry. */
+	uint8_t bits;
 	uint16_t stall_mask;
 	uint16_t keys;
 };
@@ -18,7 +19,7 @@ void shim_serialize(struct Machine* m, struct GBASerializedState* state, void* e
 		.print = gba->memory.agbPrintCtx,
 		.print_protect = gba->memory.agbPrintProtect,
 		.halt_pending = gba->haltPending,
-		.windows_on = m->renderer.winN[0].on | m->renderer.winN[1].on << 1,
+		.bits = m->renderer.winN[0].on | m->renderer.winN[1].on << 1 | (m->cpu.shifterCarryOut & 1) << 2,
 		.stall_mask = gba->video.stallMask,
 		.keys = gba->memory.io[GBA_REG(KEYINPUT)],
 	};
@@ -66,8 +67,9 @@ void shim_deserialize(struct Machine* m, const struct GBASerializedState* state,
 		GBAStore16(&m->cpu, GBA_BASE_ROM0_EX | AGB_PRINT_PROTECT, extras.print_protect, NULL);
 	}
 	gba->haltPending = extras.halt_pending;
-	m->renderer.winN[0].on = extras.windows_on & 1;
-	m->renderer.winN[1].on = extras.windows_on & 2;
+	m->cpu.shifterCarryOut = extras.bits >> 2 & 1;
+	m->renderer.winN[0].on = extras.bits & 1;
+	m->renderer.winN[1].on = extras.bits & 2;
 	gba->video.stallMask = extras.stall_mask;
 	gba->memory.io[GBA_REG(KEYINPUT)] = extras.keys;
 	if (gba->video.vcount < GBA_VIDEO_VERTICAL_PIXELS) {

@@ -17,20 +17,22 @@ impl Stream {
     }
 
     pub fn shift(&mut self, kind: Shift, to: Reg, from: Reg, by: u8, live: Live) {
-        let (to, by) = (low(to), by as i8);
-        self.read(to, Operand::Reg(from));
-        if by != 0 {
-            match kind {
-                Shift::Left => x64!(self; shl Rd(to), by),
-                Shift::Right => x64!(self; shr Rd(to), by),
-                Shift::Arithmetic => x64!(self; sar Rd(to), by),
-                Shift::Rotate => x64!(self; ror Rd(to), by),
-            }
-            if live.carry {
-                x64!(self; setc [BYTE rbp + CARRY]);
-            }
+        self.read(low(to), Operand::Reg(from));
+        self.shift_in_place(kind, low(to), by);
+        if by != 0 && live.carry {
+            x64!(self; setc [BYTE rbp + CARRY]);
         }
-        self.set_result(to, live);
+        self.set_result(low(to), live);
+    }
+
+    pub fn shift_in_place(&mut self, kind: Shift, value: Host, by: u8) {
+        match kind {
+            _ if by == 0 => {}
+            Shift::Left => x64!(self; shl Rd(value), by as i8),
+            Shift::Right => x64!(self; shr Rd(value), by as i8),
+            Shift::Arithmetic => x64!(self; sar Rd(value), by as i8),
+            Shift::Rotate => x64!(self; ror Rd(value), by as i8),
+        }
     }
 
     /// The low byte of `by` must be less than 32.
@@ -118,6 +120,18 @@ impl Stream {
     pub fn multiply(&mut self, to: Reg, by: Reg, live: Live) {
         x64!(self; imul Rd(low(to)), Rd(low(by)));
         self.set_result(low(to), live);
+    }
+
+    /// A multiplication waits a cycle for each significant byte of `factor`. Puts one less in `eax`.
+    pub fn count_further_bytes(&mut self, factor: Host) {
+        x64!(self
+            ; mov eax, Rd(factor)
+            ; sar eax, 31
+            ; xor eax, Rd(factor)
+            ; or eax, BYTE 1
+            ; bsr eax, eax
+            ; shr eax, 3
+        );
     }
 
     pub fn move_sum(&mut self, to: Reg, from: Operand, plus: Operand) {

@@ -77,6 +77,10 @@ impl When {
     pub const ABOVE: Self = Self(7);
     pub const LESS: Self = Self(0xC);
     pub const NOT_LESS: Self = Self(0xD);
+
+    pub fn opposite(self) -> Self {
+        Self(self.0 ^ 1)
+    }
 }
 
 /// The end of a jump, as an offset in the cache, by which it can be aimed elsewhere.

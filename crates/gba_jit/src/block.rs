@@ -184,19 +184,10 @@ impl<'a> Block<'a> {
         matches!(next, Some(Step { op: Op::Branch { link: true, .. }, .. }))
     }
 
-    /// A multiplication waits one cycle for each significant byte of its first factor.
     fn count_multiply(&mut self, factor: Reg) {
         self.account.hold_prefetcher(&mut self.hot);
-        x64!(self.hot
-            ; mov eax, Rd(low(factor))
-            ; sar eax, 31
-            ; xor eax, Rd(low(factor))
-            ; or al, 1
-            ; bsr eax, eax
-            ; shr eax, 3
-            ; imul eax, eax, COLUMNS as i32
-            ; add eax, edi
-        );
+        self.hot.count_further_bytes(low(factor));
+        x64!(self.hot; imul eax, eax, COLUMNS as i32 ; add eax, edi);
         self.account.look_up_stall(&mut self.hot, 1, EAX);
     }
 

@@ -2,18 +2,23 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::ops::Range;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use memmap2::{Mmap, MmapMut};
 
+use crate::arm::Stretch;
 use crate::asm::{Site, Stream};
 use crate::block::Block;
 use crate::plan::{Rom, plan};
 use crate::routines::Routines;
-use crate::{Context, Entries, HotSpot, ROM, SUPPORTED, Timing};
+use crate::{Context, Entries, HotSpot, IWRAM, IWRAM_SIZE, ROM, SUPPORTED, Timing};
 
 /// Games change their wait states once or twice as they start.
 const MAX_TIMINGS: usize = 4;
+const STRETCH_WORDS: usize = 256;
+/// Code that keeps rewriting itself is interpreted after this many.
+const MAX_STRETCHES: usize = 64;
 /// The share of the cache for hot code. Cold code is about three times as long.
 const HOT_SHARE: usize = 4;
 
@@ -43,10 +48,12 @@ struct Layout {
 
 struct Table {
     timing: Timing,
-    /// A `u32` for each halfword of ROM. Only the pages that are written take memory.
+    /// See [`Entries`]. Only the pages that are written take memory.
     entries: MmapMut,
     /// The jumps that wait for a block at each address.
     waiting: HashMap<u32, Vec<Site>>,
+    /// The address and words of all ARM code compiled, oldest first.
+    stretches: Vec<(u32, Vec<u32>)>,
 }
 
 impl Cache {
@@ -131,39 +138,77 @@ impl Layout {
         let index = index.unwrap_or(self.tables.len() - 1);
         let table = &mut self.tables[index];
         for spot in spots {
-            if !rom.contains(spot.address) || table.entry(spot.address).is_some() {
-                continue;
+            let streams = self.ends.map(Stream::new);
+            if rom.contains(spot.address) {
+                let steps = plan(rom, timing, context, spot);
+                if steps.is_empty() || table.entry(spot.address).is_some() {
+                    continue;
+                }
+                let address = table.entries.as_ptr().addr();
+                let block = Block::write(rom, timing, &steps, self.routines, address, streams);
+                let Some(ends) = append(code, [&block.hot, &block.cold]) else { return Ok(false) };
+                self.ends = ends;
+                table.link(code, spot.address, &block);
+            } else if let Some((start, words)) = table.new_stretch(context, spot.address) {
+                let stretch = Stretch::write(rom, timing, (start, &words), self.routines, streams);
+                let Some(ends) = append(code, [&stretch.hot, &stretch.cold]) else {
+                    return Ok(false);
+                };
+                self.ends = ends;
+                for (address, entry) in (start..).step_by(4).zip(stretch.entries) {
+                    *table.slot(address) = (entry as u32).to_ne_bytes();
+                }
+                table.stretches.push((start, words));
             }
-            let steps = plan(rom, timing, context, spot);
-            if steps.is_empty() {
-                continue;
-            }
-            let (streams, address) = (self.ends.map(Stream::new), table.entries.as_ptr().addr());
-            let block = Block::write(rom, timing, &steps, self.routines, address, streams);
-            if block.hot.here() > code.len() / HOT_SHARE || block.cold.here() > code.len() {
-                return Ok(false);
-            }
-            for stream in [&block.hot, &block.cold] {
-                code[stream.start..stream.here()].copy_from_slice(&stream.assembler.ops);
-            }
-            self.ends = [block.hot.here(), block.cold.here()];
-            table.link(code, spot.address, &block);
         }
         Ok(true)
     }
 }
 
+/// Returns where the hot and the cold code now end, or `None` if the cache is full.
+fn append(code: &mut [u8], streams: [&Stream; 2]) -> Option<[usize; 2]> {
+    let ends = streams.map(Stream::here);
+    (ends[0] <= code.len() / HOT_SHARE && ends[1] <= code.len()).then(|| {
+        for stream in streams {
+            code[stream.start..stream.here()].copy_from_slice(&stream.assembler.ops);
+        }
+        ends
+    })
+}
+
 impl Table {
     fn new(rom: Rom, timing: Timing) -> io::Result<Self> {
-        let entries = MmapMut::map_anon(2 * rom.0.len())?;
+        let entries = MmapMut::map_anon(2 * rom.0.len() + IWRAM_SIZE)?;
         // Huge pages would fill in a table that is meant to stay sparse.
         #[cfg(target_os = "linux")]
         entries.advise(memmap2::Advice::NoHugePage).ok();
-        Ok(Self { timing, entries, waiting: HashMap::new() })
+        Ok(Self { timing, entries, waiting: HashMap::new(), stretches: Vec::new() })
     }
 
     fn slot(&mut self, address: u32) -> &mut [u8; 4] {
-        &mut self.entries.as_chunks_mut().0[(address - ROM) as usize / 2]
+        let iwram = self.entries.len() - IWRAM_SIZE;
+        let offset = address
+            .checked_sub(ROM)
+            .map_or_else(|| iwram + (address - IWRAM) as usize, |offset| 2 * offset as usize);
+        &mut self.entries.as_chunks_mut().0[offset / 4]
+    }
+
+    /// The words of IWRAM around `address`, unless they are compiled already.
+    fn new_stretch(&self, context: &Context, address: u32) -> Option<(u32, Vec<u32>)> {
+        let (iwram, index) = (context.iwram.as_chunks().0, (address - IWRAM) as usize / 4);
+        let words = |range: Range<usize>| -> Vec<_> {
+            iwram[range.start..range.end.min(iwram.len())]
+                .iter()
+                .copied()
+                .map(u32::from_le_bytes)
+                .collect()
+        };
+        let latest = self.stretches.iter().rev().find_map(|(start, words)| {
+            words.get(address.wrapping_sub(*start) as usize / 4..)?.get(..3)
+        });
+        let first = index.saturating_sub(STRETCH_WORDS / 4);
+        (self.stretches.len() < MAX_STRETCHES && latest != Some(&words(index..index + 3)))
+            .then(|| (IWRAM + 4 * first as u32, words(first..first + STRETCH_WORDS)))
     }
 
     fn entry(&mut self, address: u32) -> Option<usize> {

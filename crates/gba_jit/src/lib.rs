@@ -1,4 +1,4 @@
-//! Compiles a cartridge's Thumb code to x86-64.
+//! Compiles Thumb code in ROM, and ARM code in IWRAM, to x86-64.
 //!
 //! Native code leaves registers, memory and the cycle count exactly as mGBA's interpreter would.
 //! It runs a stretch of instructions only if even their slowest case starts before the next
@@ -9,6 +9,7 @@
 #![allow(clippy::useless_conversion, clippy::used_underscore_binding)]
 
 mod arithmetic;
+mod arm;
 mod asm;
 mod block;
 mod cache;
@@ -40,6 +41,9 @@ pub struct Context {
     code: usize,
     /// Runs one instruction in mGBA, and says whether native code may carry on.
     interpret: usize,
+    /// For ARM code: the two words fetched, and mGBA's `shifterCarryOut`.
+    pipeline: [u32; 2],
+    shifter_carry: u64,
     /// Cycles past the next event, so negative while there is time.
     overrun: i32,
     /// How many instructions beyond the next the cartridge's prefetcher holds.
@@ -62,7 +66,7 @@ impl Context {
 /// The way into the code for one [`Timing`].
 #[repr(C)]
 pub struct Entries {
-    /// For each halfword of ROM, the `entry` of the block that starts there, or zero.
+    /// For each halfword of ROM and then each word of IWRAM, the `entry` there, or zero.
     table: *const u32,
     code: *const u8,
     /// `extern "C" fn(context, entry: u32) -> u64`, with an [`Exit`] above an address.

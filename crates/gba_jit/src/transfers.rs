@@ -20,6 +20,7 @@ macro_rules! move_one {
         }
     };
 }
+pub(crate) use move_one;
 
 impl Block<'_> {
     /// `before` is the account without this instruction's fetch.
@@ -83,7 +84,7 @@ impl Block<'_> {
 }
 
 /// From `rbp` for work RAM, and from the image for ROM.
-fn displacement(region: Region) -> i32 {
+pub fn displacement(region: Region) -> i32 {
     match region {
         Region::Ewram => field!(ewram),
         Region::Iwram => field!(iwram),

@@ -36,7 +36,7 @@ const FORMS: &[(&str, u16, u16)] = &[
 ];
 
 /// WAITCNT: the power-on value, Pokémon's, and the other two mixes of speed and prefetch.
-const WAIT_STATES: [u32; 4] = [0x0000, 0x4014, 0x400C, 0x0018];
+pub const WAIT_STATES: [u32; 4] = [0x0000, 0x4014, 0x400C, 0x0018];
 
 const RETURNS: [&[u16]; 6] = [
     &[0x4770],                         // bx lr
@@ -47,7 +47,7 @@ const RETURNS: [&[u16]; 6] = [
     &[0x2107, 0xDF06, 0x4770],         // movs r1, #7; swi Div; bx lr
 ];
 
-fn value(rng: &mut Rng) -> u32 {
+pub fn value(rng: &mut Rng) -> u32 {
     const EDGES: [u32; 8] = [0, 1, 31, 32, 0x7FFF_FFFF, 0x8000_0000, 0xFFFF_FFFF, 0xFFFF_FF00];
     // Inside each region, at its end, and in a mirror.
     const PLACES: [u32; 14] = [

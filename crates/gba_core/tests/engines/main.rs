@@ -1,5 +1,6 @@
 //! Every shortcut that is meant to be invisible, against mGBA's own code, on seeded random programs.
 
+mod arm;
 mod drawing;
 mod hardware;
 mod instructions;
