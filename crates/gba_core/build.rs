@@ -21,7 +21,7 @@ fn main() {
     let mgba = mgba_folder();
     let mut build = cc::Build::new();
     build
-        .includes([mgba.join("include"), mgba.join("src")])
+        .includes([mgba.join("include"), mgba.join("src"), "shim".into()])
         // An unoptimised emulator is too slow even for tests.
         .opt_level(3)
         .debug(false)
@@ -30,16 +30,10 @@ fn main() {
         .flag_if_supported("-fvisibility=hidden")
         // Some BIOS calls compute in floats, and must give the same result on every host.
         .flag_if_supported("-ffp-contract=off")
-        // The cartridge's clock must not depend on the host's time zone.
-        .define("localtime_r", "shim_calendar")
-        // Only some C libraries have it.
-        .define("strlcpy", "shim_strlcpy");
-    for name in ["NDEBUG", "M_CORE_GBA", "MINIMAL_CORE", "DISABLE_THREADING", "BUILD_STATIC"] {
-        build.define(name, None);
-    }
-    for name in ["HAVE_STRDUP", "HAVE_STRNDUP", "HAVE_LOCALE", "HAVE_STRTOF_L"] {
-        build.define(name, None);
-    }
+        .flag_if_supported("-fsigned-char")
+        .define("NDEBUG", None);
+    let include_first = if build.get_compiler().is_like_msvc() { "/FI" } else { "-include" };
+    build.flag(format!("{include_first}prelude.h"));
 
     let shim = fs::read_dir("shim").expect("the shim folder").map(|entry| entry.unwrap().path());
     let mut shim: Vec<_> = shim.filter(|path| path.extension().is_some_and(|e| e == "c")).collect();
