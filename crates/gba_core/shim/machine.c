@@ -55,6 +55,7 @@ struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, const st
 	ARMReset(&m->cpu);
 	run_init(m);
 	copy_init(m);
+	sound_init(m);
 	if (shortcuts) {
 		m->shortcuts = *shortcuts;
 		turbo_init(m);

@@ -69,6 +69,9 @@ struct Machine {
 	/* copy.c */
 	void (*stock_dma)(struct mTiming*, void*, uint32_t);
 
+	/* sound.c */
+	void (*stock_sample)(struct mTiming*, void*, uint32_t);
+
 	/* turbo.c and turbo_video.c */
 	bool turbo;
 	struct Shortcuts shortcuts;
@@ -96,11 +99,14 @@ bool copy_for_bios(struct Machine*, bool in_eights);
 
 void draw_nothing(struct Machine*);
 
+void sound_init(struct Machine*);
+
 void turbo_init(struct Machine*);
 void turbo_resume(struct Machine*);
 void turbo_settle(struct Machine*);
 bool turbo_skip_mixer(struct Machine*);
 
+uint32_t video_deadline(const struct Machine*);
 void video_resume(struct Machine*);
 void video_catch_up(struct Machine*);
 void video_replan(struct Machine*);

@@ -111,7 +111,23 @@ static bool is_waiting_loop(const struct Machine* m, uint32_t address) {
 	return false;
 }
 
-/* Runs one round, and then counts the cycles of all further rounds that end before the event. */
+/* The cycle count at the next event that could end a wait. Samples and the display's lesser steps
+ * change no work RAM, and give the same result however late they are taken. */
+static int32_t wait_deadline(const struct Machine* m) {
+	const struct GBA* gba = &m->gba;
+	if (m->turbo || !gba->timing.root) {
+		return m->cpu.nextEvent;
+	}
+	const struct mTimingEvent* event = gba->timing.root;
+	while (event && (event == &gba->audio.sampleEvent || event == &gba->video.event)) {
+		event = event->next;
+	}
+	int32_t deadline = video_deadline(m) - gba->timing.masterCycles;
+	int32_t other = event ? event->when - gba->timing.masterCycles : deadline;
+	return other < deadline ? other : deadline;
+}
+
+/* Runs one round, and then counts the cycles of all further rounds that end before the deadline. */
 static void skip_waiting_loop(struct Machine* m) {
 	struct ARMCore* cpu = &m->cpu;
 	int32_t start = cpu->cycles;
@@ -125,7 +141,7 @@ static void skip_waiting_loop(struct Machine* m) {
 	}
 	if (steady && next_address(m) == m->waiting_loop && cpu->cycles < cpu->nextEvent) {
 		int32_t period = cpu->cycles - start;
-		cpu->cycles += (cpu->nextEvent - cpu->cycles) / period * period;
+		cpu->cycles += (wait_deadline(m) - cpu->cycles) / period * period;
 	}
 }
 
@@ -199,7 +215,8 @@ static void run_native_arm(struct Machine* m, uint32_t address) {
 	enum { UNSEEN, NO_ENTRY }; /* gba_jit::arm */
 	struct ARMCore* cpu = &m->cpu;
 	struct Context* context = &m->context;
-	uint32_t entry = m->entries.table[m->gba.memory.romSize / 2 + address % GBA_SIZE_IWRAM / 4];
+	const uint32_t* table = m->entries.table;
+	uint32_t entry = table ? table[m->gba.memory.romSize / 2 + address % GBA_SIZE_IWRAM / 4] : UNSEEN;
 	if (entry == NO_ENTRY) {
 		return;
 	}
@@ -219,7 +236,8 @@ static void run_native_arm(struct Machine* m, uint32_t address) {
 
 static void run_arm(struct Machine* m) {
 	struct ARMCore* cpu = &m->cpu;
-	bool native = m->entries.table && m->stock_idle_loop >> BASE_OFFSET != GBA_REGION_IWRAM;
+	/* mGBA has to see every jump to the idle loop that it knows of. */
+	bool native = m->stock_idle_loop >> BASE_OFFSET != GBA_REGION_IWRAM;
 	while (cpu->cycles < cpu->nextEvent) {
 		uint32_t address = cpu->gprs[ARM_PC] - WORD_SIZE_ARM;
 		if (UNLIKELY(address == m->stall_loop)) {

@@ -64,19 +64,25 @@ static uint32_t needs(const struct Machine* m) {
 	return (hblank ? NEEDS_HBLANK : 0) | (GBARegisterDISPSTATIsVcounterIRQ(status) ? NEEDS_LINE | (status & 0xFF00) : 0);
 }
 
-static void plan(struct Machine* m) {
+/* The time of the next step that starts an interrupt, a DMA or a frame, at either speed. */
+uint32_t video_deadline(const struct Machine* m) {
 	const struct GBAVideo* video = &m->gba.video;
-	m->video_needs = needs(m);
-	int line = video->vcount < LINES ? LINES : VIDEO_VERTICAL_TOTAL_PIXELS, wanted = m->video_needs >> 8;
-	if (m->video_needs & NEEDS_LINE && wanted > video->vcount && wanted < line) {
+	uint32_t needed = needs(m);
+	int line = video->vcount < LINES ? LINES : VIDEO_VERTICAL_TOTAL_PIXELS, wanted = needed >> 8;
+	if (needed & NEEDS_LINE && wanted > video->vcount && wanted < line) {
 		line = wanted;
 	}
 	int32_t after = (line - video->vcount) * VIDEO_HORIZONTAL_LENGTH;
 	int32_t hblank = VIDEO_HDRAW_LENGTH + (video->event.callback == _startHblank ? 0 : VIDEO_HORIZONTAL_LENGTH);
-	if (m->video_needs & NEEDS_HBLANK && hblank < after) {
+	if (needed & NEEDS_HBLANK && hblank < after) {
 		after = hblank;
 	}
-	mTimingScheduleAbsolute(&m->gba.timing, &m->video_wake, line_start(video) + after);
+	return line_start(video) + after;
+}
+
+static void plan(struct Machine* m) {
+	m->video_needs = needs(m);
+	mTimingScheduleAbsolute(&m->gba.timing, &m->video_wake, video_deadline(m));
 }
 
 /* After a write that may have changed which steps matter. */

@@ -1,4 +1,6 @@
-//! DMA, waiting loops, BIOS calls and turbo's display timing.
+//! DMA, sound, waiting loops, BIOS calls and turbo's display timing.
+
+use std::collections::HashSet;
 
 use fastrand::Rng;
 use gba_core::buttons::Buttons;
@@ -59,6 +61,51 @@ fn waiting_and_stalling_take_their_true_time() {
         for speed in SPEEDS {
             program.compare_engines(speed, 20, "waiting");
         }
+    }
+}
+
+#[test]
+fn a_wait_ends_on_time_whatever_the_display_starts() {
+    // DISPSTAT's interrupts, and a DMA's start, which here overwrites the awaited word.
+    for (status, start_at) in [(0x0008, 0), (0x0010, 0), (0x6420, 0), (0xC820, 0), (0, 1), (0, 2)] {
+        let mut program = with_noise(&mut Rng::with_seed(0));
+        program.store(0x0400_0004, status);
+        program.store(0x0400_00D4, DATA);
+        program.store(0x0400_00D8, INTERRUPT_LOG + 4);
+        program.store(0x0400_00DC, 0x8640_0001 | start_at << 28);
+        program.store(0x0400_0100, 0x0080_0000);
+        program.set(0, INTERRUPT_LOG + 4);
+        program.set(3, 0x0400_0100);
+        // As above, and then adds the timer to r4.
+        program.emit(&[0x6801, 0x6802, 0x428A, 0xD0FC, 0x881D, 0x1964, 0xE7F8]);
+        program.compare_engines(Speed::Accurate, 8, &format!("{status:#x}, {start_at}"));
+    }
+}
+
+#[test]
+fn every_sample_is_mgbas() {
+    for seed in 0..16 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut program = with_noise(rng);
+        program.store(0x0400_0084, 0x80);
+        program.store(0x0400_0100, 0x0080_FC00 + rng.u32(..0x300));
+        for (channel, fifo) in [(0x0400_00BC, 0x0400_00A0), (0x0400_00C8, 0x0400_00A4)] {
+            program.store(channel, 0x0800_1000);
+            program.store(channel + 4, fifo);
+            program.store(channel + 8, 0xB640_0004);
+        }
+        let start = program.here();
+        for _ in 0..150 {
+            // Any sound register but the main switch.
+            let register = 0x0400_0060 + 4 * rng.u32(..16);
+            program.store(register, rng.u32(..) | u32::from(register == 0x0400_0084) << 7);
+            program.set(3, rng.u32(1..1500));
+            program.emit(&[0x3B01, 0xD1FD]); // count r3 down
+        }
+        program.call(start);
+        let mut native = program.compare_engines(Speed::Accurate, 12, &format!("seed {seed}"));
+        native.run(12, Buttons::NONE);
+        assert!(native.audio().into_iter().collect::<HashSet<_>>().len() > 20, "seed {seed}");
     }
 }
 

@@ -104,7 +104,7 @@ impl Program {
             [Engine::Interpreter, Engine::Native].map(|engine| self.start(speed, engine));
         for frame in 0..frames {
             stock.run(1, Buttons::NONE);
-            let expected = stock.save_state();
+            let (expected, sound) = (stock.save_state(), stock.audio());
             for other in &mut others {
                 other.run(1, Buttons::NONE);
                 let state = other.save_state();
@@ -116,6 +116,7 @@ impl Program {
                     "{what}: {speed:?}, {:?}, frame {frame}",
                     other.engine()
                 );
+                assert!(other.audio() == sound, "{what}: the sound of frame {frame}");
             }
         }
         let [_, native] = others;
