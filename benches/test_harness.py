@@ -44,7 +44,7 @@ def seconds_per_turn(cartridge, seed, folder):
     return (whole.seconds - excluded.seconds) / run.turns
 
 
-def test_a_turn_costs_at_most_two_peer_frames(rom, tmp_path, capsys):
+def test_a_turn_costs_at_most_two_peer_frames(rom, tmp_path, capsys, figure):
     cartridge = rom("firered")
     peer = pytest.importorskip("stable_retro").RetroEmulator(str(cartridge))
     turns, frames = [], []
@@ -58,4 +58,5 @@ def test_a_turn_costs_at_most_two_peer_frames(rom, tmp_path, capsys):
         print(
             f"\na turn {turn * 1e3:.2f} ms, a peer frame {frame * 1e3:.2f} ms: {turn / frame:.2f}×"
         )
-    assert turn / frame <= LIMIT
+    name = "Loop, observations and journal for a turn, against one stable-retro frame"
+    assert figure(name, turn / frame, "×", at_most=LIMIT)

@@ -1,5 +1,6 @@
 """The emulator against its peers. Every target is a ratio within one run."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -9,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import clankie
-from clankie.speed.measure import mean_ratio, measure, play, start
+from clankie.speed.measure import PACES, mean_ratio, measure, play, start
 from clankie.speed.runners import PEERS, open_runners
 from clankie.speed.workloads import STEP, make_workloads
 
-GAMES = ["firered", "emerald"]
+GAMES = {"firered": "FireRed", "emerald": "Emerald"}
 ROUNDS = 5
 
 
@@ -35,6 +36,10 @@ def seconds(work, clock=time.thread_time):
     began = clock()
     work()
     return clock() - began
+
+
+def children_time():
+    return sum(os.times()[2:4])
 
 
 def in_play(cartridge):
@@ -62,26 +67,26 @@ def test_walking_indoors_in_steps_of_16(game, runner, rom, benchmark):
     assert picture.std() > 0
 
 
-def test_frame_rates(rom, report):
+def test_frame_rates(rom, report, figure):
     results = []
     for game in GAMES:
         for result in measure(rom(game), ROUNDS):
             results.append(result)
             rates = ", ".join(f"{name} {rate:,.0f}" for name, rate in result.rates.items())
             report(f"{game} {result.workload}, 1 in {result.frames_per_picture} drawn: {rates}")
+    assert len(results) == len(GAMES) * 4 * len(PACES), "the guide did not find every scene"
     assert not any(result.left_out for result in results)
-    figures = {
-        "turbo, steps of 16": (mean_ratio(results, "turbo", STEP), 10),
-        "the worst": (min(r.ratio("turbo") for r in results if r.frames_per_picture == STEP), 6),
-        "accurate, steps of 16": (mean_ratio(results, "accurate", STEP), 2),
-        "turbo, every frame drawn": (mean_ratio(results, "turbo", 1), 2),
-    }
-    for name, (ratio, _) in figures.items():
-        report(f"{name}: {ratio:.1f}×")
-    assert all(ratio >= needed for ratio, needed in figures.values())
+    worst = min(r.ratio("turbo") for r in results if r.frames_per_picture == STEP)
+    passes = [
+        figure("`turbo`, steps of 16", mean_ratio(results, "turbo", STEP), "×", at_least=10),
+        figure("The worst of those workloads", worst, "×", at_least=6),
+        figure("`accurate`, steps of 16", mean_ratio(results, "accurate", STEP), "×", at_least=2),
+        figure("`turbo`, every frame drawn", mean_ratio(results, "turbo", 1), "×", at_least=2),
+    ]
+    assert all(passes)
 
 
-def test_two_threads(rom, report):
+def test_two_threads(rom, figure):
     first = in_play(rom("firered"))
 
     def walk(emulator):
@@ -95,12 +100,11 @@ def test_two_threads(rom, report):
             return seconds(lambda: list(pool.map(walk, emulators)), time.perf_counter)
 
     gain = statistics.median(2 * wall_time(1) / wall_time(2) for _ in range(2 * ROUNDS + 1))
-    report(f"two threads against one: {gain:.2f}×")
-    assert gain >= 1.8
+    assert figure("Two emulators on two threads, against one", gain, "×", at_least=1.8)
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_restoring_a_state(game, rom, report):
+def test_restoring_a_state(game, rom, report, figure):
     emulator, workload = in_play(rom(game)), make_workloads(rom(game))[0]
     states = [emulator.save_state()]
     emulator.run(100, "right")
@@ -114,13 +118,14 @@ def test_restoring_a_state(game, rom, report):
                 spent = seconds(lambda name=name: runners[name].step(200, ("left",)))
                 frames.setdefault(name, []).append(spent / 200)
     restore, frame = statistics.median(restores), min(map(statistics.median, frames.values()))
-    report(f"{game}: restoring takes {restore * 1e6:.0f} µs, {restore / frame:.3f}× a peer frame")
-    assert restore / frame <= 0.1
+    report(f"{game}: restoring takes {restore * 1e6:.0f} µs, a peer frame {frame * 1e6:.0f} µs")
+    name = f"Restoring a state, against one peer frame: {GAMES[game]}"
+    assert figure(name, restore / frame, "×", at_most=0.1)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("game", GAMES)
-def test_memory_of_a_further_emulator(game, rom, report, tmp_path):
+def test_memory_of_a_further_emulator(game, rom, figure, tmp_path):
     (tmp_path / "state").write_bytes(in_play(rom(game)).save_state())
     # A new process, whose heap has no room to spare. Pss counts a shared page once.
     script = """if True:
@@ -141,16 +146,16 @@ def test_memory_of_a_further_emulator(game, rom, report, tmp_path):
     """
     command = [sys.executable, "-c", script, rom(game), tmp_path / "state"]
     megabytes = float(subprocess.check_output(command))
-    report(f"{game}: {megabytes:.2f} MB for each further emulator")
-    assert megabytes <= 3
+    assert figure(f"Memory for each further emulator: {GAMES[game]}", megabytes, " MB", at_most=3)
 
 
-def test_native_execution_pays_for_its_compiling(rom, report, tmp_path, monkeypatch):
+def test_native_execution_pays_for_its_compiling(rom, report, figure, tmp_path, monkeypatch):
     command = [sys.executable, "-m", "clankie", "play", rom("firered"), "--json"]
     command += ["--mind=guide", "--until=first_badge", f"--journal-dir={tmp_path}"]
     spent = {}
     for native in "10":
         monkeypatch.setenv("CLANKIE_NATIVE", native)
-        spent[native] = seconds(lambda: subprocess.check_output(command), time.perf_counter)
+        spent[native] = seconds(lambda: subprocess.check_output(command), children_time)
     report(f"a cold run to the first badge: {spent['1']:.1f} s, {spent['0']:.1f} s interpreted")
-    assert spent["1"] < spent["0"]
+    name = "A cold run to FireRed's first badge, against the same run interpreted"
+    assert figure(name, spent["1"] / spent["0"], "×", at_most=1)

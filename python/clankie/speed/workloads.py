@@ -1,5 +1,6 @@
 """Scenes to measure, made from the user's own cartridge."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -40,17 +41,18 @@ class _Scene:
     shows: Callable[[Observation], bool]
 
 
-def _walking(*places: str) -> _Scene:
+def _walking(places: str) -> _Scene:
     def shows(seen: Observation) -> bool:
         here = seen.overworld.position.map_id if seen.overworld else ""
-        return seen.scene.mode is Mode.OVERWORLD and not seen.dialog and here.endswith(places)
+        is_free = seen.scene.mode is Mode.OVERWORLD and not seen.dialog
+        return is_free and re.fullmatch(places, here) is not None
 
     return _Scene(_WALK, shows)
 
 
 _SCENES = {
-    "indoors": _walking("-1f"),
-    "route": _walking("route-1", "route-101", "fern-trail"),
+    "indoors": _walking(".*-1f"),
+    "route": _walking(r"route-\d+|.*fern-trail"),
     "battle": _Scene(_PRESS, lambda seen: seen.battle is not None),
     "dialog": _Scene(_PRESS, lambda seen: seen.overworld is not None and seen.dialog is not None),
 }
