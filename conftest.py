@@ -59,6 +59,9 @@ def _private_state_home(tmp_path_factory):
         patch.delenv("CLANKIE_GBA_CHECKPOINT_DIR", raising=False)
         for name in ("CLANKIE_EVENT_LOG", "CLANKIE_STATE", "CLANKIE_LOG"):
             patch.delenv(name, raising=False)
+        # No test may spend the keys of whoever runs it.
+        for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]:
+            patch.delenv(name)
         yield
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import trio
 
@@ -26,14 +26,14 @@ from clankie.loop.interjections import Interjections
 from clankie.loop.narrator import Narrator
 from clankie.loop.playthrough import Playthrough
 from clankie.loop.saves import Saves
-from clankie.minds import load_mind
+from clankie.minds.lineup import Lineup, ModelOptions
 
 _LOCAL_ONLY = ("state", "save", "speed", "symbols", "limits", "resume", "profile", "checkpoint_dir")
 
 _log = logging.getLogger("clankie.checkpoints")
 
 
-class Options(TypedDict, total=False):
+class Options(ModelOptions, total=False):
     mind: Mind | type[Mind] | str
     turns: int
     until: str | None
@@ -65,8 +65,9 @@ class Options(TypedDict, total=False):
 def play(rom: Source | None = None, **options: Unpack[Options]) -> Run:
     """Let a mind play, as `clankie play` does; with no `rom`, the practice cartridge.
 
-    `mind` is an object with `decide(view)`, its class, `"explorer"` (the default), `"guide"` or
-    `"module:object"`. The run ends after `turns` turns (2,000), at the milestone `until`, or when
+    `mind` is an object with `decide(view)`, its class, `"explorer"` (the default), `"guide"`,
+    `"anthropic:MODEL"`, `"openai:MODEL"` or `"module:object"`.
+    The run ends after `turns` turns (2,000), at the milestone `until`, or when
     the game is complete. Its journal goes in `journal_dir`. `seed`, `state`, `save`, `speed`,
     `symbols` and `limits` are those of `clankie.open`. With `world`, an address, the mind takes a
     seat in a hosted world instead, at its `game`.
@@ -187,27 +188,33 @@ def assemble(
 ) -> Playthrough:
     """A run on any body. `driven_by` names the outside program whose calls the mind passes on."""
     given = options.get("mind", defaults.MIND)
-    mind = load_mind(given, options.get("seed"))
+    lineup = Lineup(given, options.get("seed"), options)
+    budget = Budget(options.get("max_tokens"), options.get("max_cost"), options.get("max_minutes"))
+    if budget.cost:
+        lineup.require_prices()
     interjections = options.get("interjections")
     if not isinstance(interjections, Interjections | None):
         raise ClankieError(f"interjections must be a clankie.Interjections, not {interjections!r}")
-    return Playthrough(
+    playthrough = Playthrough(
         body,
-        mind,
-        mind_name=driven_by or (given if isinstance(given, str) else _name(mind)),
+        lineup.mind,
+        mind_name=driven_by or (given if isinstance(given, str) else _name(lineup.mind)),
         turns=options.get("turns", defaults.TURNS),
         until=options.get("until"),
         task=options.get("task"),
         journal_dir=_folder(options, "journal_dir"),
         saves=saves,
-        budget=Budget(
-            options.get("max_tokens"), options.get("max_cost"), options.get("max_minutes")
-        ),
-        narrator=Narrator(None, options.get("sinks", ()), options.get("audience")),
+        budget=budget,
+        details=lineup.details,
+        release=lineup.aclose if lineup.models else None,
+        narrator=Narrator(lineup.voice, options.get("sinks", ()), options.get("audience")),
         interjections=interjections,
         driven=driven_by is not None,
         frozen=options.get("frozen", False),
     )
+    if options.get("record"):
+        lineup.record_to(playthrough.journal.exchange)
+    return playthrough
 
 
 def _folder(options: Options, key: str) -> Path | None:

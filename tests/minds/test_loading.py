@@ -34,7 +34,7 @@ def test_a_class_or_an_instance_loads(name):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("explorar", "use explorer, guide, random or module:object"),
+        ("explorar", "use explorer, guide, random, anthropic:MODEL, openai:MODEL or module:object"),
         ("absent:Idle", "No module named 'absent'"),
         ("own_minds:Busy", "no attribute 'Busy'"),
         ("own_minds:Needy", "cannot make the mind"),

@@ -43,3 +43,33 @@ Game = Annotated[
 AllowPlainTcp = Annotated[
     bool, Option("--allow-plain-tcp", help="Let secrets cross tcp:// between machines.")
 ]
+BaseUrl = Annotated[
+    str | None,
+    Option(metavar="URL", help="The model's server: llama.cpp, Ollama, vLLM, OpenRouter..."),
+]
+Prompt = Annotated[Path | None, Option(metavar="FILE", help="Replaces the model's instructions.")]
+Sight = Annotated[Literal["both", "text", "picture"], Option(help="What the model is shown.")]
+Params = Annotated[
+    str | None, Option(metavar="JSON", help='Added to each request, as in {"temperature": 0}.')
+]
+Price = Annotated[
+    str | None, Option(metavar="IN,OUT", help="The model's dollars for a million tokens.")
+]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="How long a model may take to answer.")]
+Record = Annotated[bool, Option("--record", help="Keep each request and reply beside the journal.")]
+MaxTokens = Annotated[
+    int | None, Option(metavar="N", help="Left out: 250,000, unless there is a --max-cost.")
+]
+MaxCost = Annotated[float | None, Option(metavar="USD", help="Stop once this much is spent.")]
+MaxMinutes = Annotated[float | None, Option(metavar="N", help="Stop after this long.")]
+Voice = Annotated[
+    str | None, Option(metavar="NAME", help="A model or module:object that speaks for the mind.")
+]
+Audience = Annotated[str | None, Option(metavar="TEXT", help="Who is watching.")]
+Listen = Annotated[
+    bool | None,
+    Option(
+        "--listen/--no-listen",
+        help="Pass lines of input to the mind. Left out: if they come from a terminal.",
+    ),
+]

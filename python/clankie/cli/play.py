@@ -1,5 +1,6 @@
 """`clankie play`"""
 
+import os
 import sys
 from contextlib import redirect_stdout, suppress
 from typing import Annotated, Literal
@@ -9,12 +10,17 @@ from typer import Exit, Option
 from clankie import defaults
 from clankie.cli import options
 from clankie.cli.output import print_json
+from clankie.errors import ClankieError
 
 
 def play(
     rom: options.Rom = None,
     mind: Annotated[
-        str, Option(metavar="NAME", help="explorer, guide, random, or your own as module:object.")
+        str,
+        Option(
+            metavar="NAME",
+            help="explorer, guide, random, anthropic:MODEL, openai:MODEL or module:object.",
+        ),
     ] = defaults.MIND,
     turns: Annotated[int, Option(metavar="N", help="The most turns to take.")] = defaults.TURNS,
     until: Annotated[
@@ -45,15 +51,32 @@ def play(
         bool, Option("--watch", help="Play at the console's pace, on a page in your browser.")
     ] = False,
     port: Annotated[int, Option(metavar="N", help="The page's port. Left out: any.")] = 0,
+    base_url: options.BaseUrl = None,
+    prompt: options.Prompt = None,
+    sight: options.Sight = "both",
+    params: options.Params = None,
+    price: options.Price = None,
+    timeout: options.Timeout = defaults.MODEL_SECONDS,
+    record: options.Record = False,
+    max_tokens: options.MaxTokens = None,
+    max_cost: options.MaxCost = None,
+    max_minutes: options.MaxMinutes = None,
+    voice: options.Voice = None,
+    audience: options.Audience = None,
+    listen: options.Listen = None,
     as_json: options.Json = False,
 ) -> None:
     """Let a mind play one journaled run."""
+    from clankie.cli import keyboard
     from clankie.cli.progress import Commentary
+    from clankie.minds import provider_of
     from clankie.run import prepare, run_to_end
 
     if watch:
         from clankie.watch import Watch
 
+    if (base_url or prompt or params or price or record) and not provider_of(mind) and not voice:
+        raise ClankieError(f"{mind} is no model: add --mind anthropic:MODEL or openai:MODEL")
     # Whatever a user's mind prints must stay out of the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         playthrough = prepare(
@@ -72,11 +95,26 @@ def play(
             checkpoint_dir=checkpoint_dir,
             autosave=autosave,
             rewind=rewind,
+            base_url=base_url,
+            prompt=prompt,
+            sight=sight,
+            params=params,
+            price=price,
+            timeout=timeout,
+            record=record,
+            max_tokens=max_tokens,
+            max_cost=max_cost,
+            max_minutes=max_minutes,
+            voice=voice,
+            audience=audience,
             world=world,
             game=game,
             allow_plain_tcp=allow_plain_tcp,
         )
         commentary = Commentary(playthrough.body.identity, mind, turns, quiet=as_json)
+        playthrough.narrator.sinks.append(commentary)
+        if os.isatty(0) if listen is None else listen:
+            playthrough.listener = keyboard.listen
         with suppress(KeyboardInterrupt), commentary:
             if watch:
                 page = Watch(playthrough, mind, commentary.turn)

@@ -9,8 +9,9 @@ from rich.text import Text
 
 from clankie.body import Identity
 from clankie.cli.output import print_rows, printable
-from clankie.contracts import Run, Status
+from clankie.contracts import Run, Status, Usage
 from clankie.contracts.runs import RunOutcome
+from clankie.contracts.speech import Delivery, Utterance
 from clankie.defaults import FRAMES_PER_SECOND
 from clankie.journal.records import Turn
 
@@ -26,18 +27,22 @@ class Commentary:
         self._turns = turns
         self._quiet = quiet
         self._status = "starting"
+        self._spent: Usage | None = None
+        self._redraw_at = 0.0
         self._console = Console(stderr=True, soft_wrap=True)
         self._live = Live(
             console=self._console,
             get_renderable=lambda: Text(self._status, "bold", no_wrap=True, overflow="ellipsis"),
             transient=True,
+            # A redraw between turns would wipe a line that is being typed.
+            auto_refresh=False,
             redirect_stdout=Console().is_terminal,
         )
 
     def __enter__(self) -> Self:
         self._started = time.monotonic()
         if self._console.is_terminal:
-            self._live.start()
+            self._live.start(refresh=True)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -50,11 +55,19 @@ class Commentary:
         past, progress = turn.past, turn.progress
         if past.turn == 0:
             self._introduce()
+        if turn.usage:
+            self._spent = turn.usage + self._spent
+        spent = f"{_spending(self._spent)} · " if self._spent else ""
         self._status = (
             f"turn {past.turn + 1} of at most {self._turns} · {progress.distinct_tiles} tiles · "
-            f"{len(set(progress.maps))} maps · Ctrl-C stops"
+            f"{len(set(progress.maps))} maps · {spent}Ctrl-C stops"
         )
+        if time.monotonic() >= self._redraw_at:
+            self._live.refresh()
+            self._redraw_at = time.monotonic() + 0.25
         if not self._quiet:
+            if turn.usage and turn.attempt and (thought := turn.attempt.decision.monologue):
+                self._console.print(Text(f"     {printable(thought)}", "dim"))
             line = Text.assemble(
                 (f"{past.turn:>4} ", "dim"),
                 (printable(str(past.action or "no action")), "cyan"),
@@ -62,6 +75,11 @@ class Commentary:
                 (printable(past.effect), "green" if turn.milestones else _STYLES[past.status]),
             )
             self._console.print(line)
+
+    def deliver(self, utterance: Utterance) -> Delivery:
+        verb = "replies" if utterance.kind == "reply" else "says"
+        self._console.print(Text(f"     {verb}: {printable(utterance.text)}", "magenta"))
+        return "played"
 
     def summary(self, run: Run, missed: str | None) -> None:
         seconds = time.monotonic() - self._started
@@ -73,6 +91,7 @@ class Commentary:
                 "turns": f"{run.turns}, in {seconds:.1f} s",
                 "frames": f"{run.frames:,} ({minutes}:{rest:02} of game time)",
                 "milestones": ", ".join(run.milestones) or "none",
+                **({"spent": _spending(run.usage)} if run.usage else {}),
                 "journal": str(run.journal),
             }
         )
@@ -86,16 +105,25 @@ class Commentary:
             self._console.print(Text(warning, "yellow"))
 
 
+def _spending(usage: Usage) -> str:
+    cost = usage.estimated_cost_usd
+    unreported = f", calls with no count: {usage.unreported_calls}" * bool(usage.unreported_calls)
+    price = "cost unknown" if cost is None else f"about ${cost:.4f}"
+    return f"{usage.input_tokens + usage.output_tokens:,} tokens{unreported}, {price}"
+
+
 def _outcome(run: Run) -> str:
     match run.outcome:
         case RunOutcome.MILESTONE_REACHED:
             return f"reached {run.milestones[-1]}"
         case RunOutcome.BUDGET_EXHAUSTED:
-            return "out of turns (--turns allows more)"
+            limit = run.limit or "turns"
+            option = "--turns" if limit == "turns" else f"--max-{limit}"
+            return f"out of {'money' if limit == 'cost' else limit} ({option} allows more)"
         case RunOutcome.STOPPED:
             return "stopped"
         case RunOutcome.MIND_UNAVAILABLE:
-            return f"the mind kept failing: {run.error}"
+            return f"the mind is unavailable: {run.error}"
         case RunOutcome.WORLD_ENDED:
             return f"the world ended: {run.error}"
         case RunOutcome.FAILED:

@@ -2,7 +2,7 @@
 
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -32,6 +32,7 @@ MAX_TASK = 400
 # A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
 # its cost. Other tasks get theirs at this interval.
 _YIELD_SECONDS = 0.05
+_RELEASE_SECONDS = 2
 
 
 class Playthrough:
@@ -39,6 +40,7 @@ class Playthrough:
 
     A `driven` run passes on the calls of an outside program, which chooses for itself when to look
     and when to stop: no decision is asked for twice, and the game's ending does not end the run.
+    `details` go in the journal's header, and `release` closes the mind's connections at the end.
     """
 
     def __init__(
@@ -55,6 +57,8 @@ class Playthrough:
         budget: Budget | None = None,
         narrator: Narrator | None = None,
         interjections: Interjections | None = None,
+        details: Mapping[str, object] | None = None,
+        release: Callable[[], Awaitable[object]] | None = None,
         driven: bool = False,
         frozen: bool = False,
     ) -> None:
@@ -72,12 +76,15 @@ class Playthrough:
         self.result: Run | None = None
         self.paused: str | None = None
         """Why every action but saving is refused."""
+        self.listener: Callable[[Interjections], Awaitable[object]] | None = None
+        """Feeds the interjections until the event loop ends, for a program that owns the loop."""
         self.saves = saves or Saves()
         self.budget = budget or Budget()
         self.narrator = narrator or Narrator()
         self.interjections = interjections or Interjections()
         self.actions = identity.actions + self.saves.offered
         self._thinker = Thinker(mind, self.interjections)
+        self._release = release
         self._driven = driven
         self._turns = turns
         self._until = until
@@ -94,6 +101,7 @@ class Playthrough:
             "maxCostUsd": self.budget.cost,
             "maxMinutes": self.budget.minutes,
             "actions": self.actions,
+            **(details or {}),
         }
         self.journal = Journal(identity, journal_dir, options)
         self.trail = Trail(body, self.journal, frozen=frozen)
@@ -128,14 +136,19 @@ class Playthrough:
             try:
                 outcome, error = await self._take_turns(on_turn)
             except BodyEndedError as ended:
-                outcome, error = RunOutcome.WORLD_ENDED, bounded(str(ended))
+                return self._finish(RunOutcome.WORLD_ENDED, bounded(str(ended)))
             except Exception as failure:
                 self._finish(RunOutcome.FAILED, describe(failure))
                 raise
             except BaseException:
                 self._finish(RunOutcome.STOPPED, None)
                 raise
-            return self._finish(outcome, error)
+            else:
+                return self._finish(outcome, error)
+            finally:
+                if self._release:
+                    with trio.move_on_after(_RELEASE_SECONDS, shield=True):
+                        await self._release()
 
     @enable_ki_protection
     async def _take_turns(
@@ -145,6 +158,8 @@ class Playthrough:
         reached = self._memory.tracker.milestones
         goals = {self._until, None if self._driven or ENDING in reached else ENDING}
         self.budget.start()
+        if self.listener:
+            trio.lowlevel.spawn_system_task(self.listener, self.interjections)
         while True:
             if time.monotonic() >= next_yield:
                 await trio.lowlevel.checkpoint()

@@ -1,0 +1,47 @@
+"""Lines typed in the terminal, on their way to the mind."""
+
+import os
+import select
+from contextlib import suppress
+
+import trio
+
+from clankie.loop.interjections import Interjections
+
+_STDIN = 0
+_LONGEST_LINE = 1 << 16
+
+
+async def listen(interjections: Interjections) -> None:
+    """Pass on each line of standard input, until it ends.
+
+    This is a task and not a thread, so that a mind that calls `input()` gets its own answers.
+    """
+    pending = b""
+    with suppress(OSError):
+        while chunk := await _read():
+            *lines, pending = (pending + chunk).split(b"\n")
+            pending = pending[:_LONGEST_LINE]
+            for line in lines:
+                interjections.send(line.decode(errors="replace"))
+    interjections.send(pending.decode(errors="replace"))
+
+
+async def _read() -> bytes:
+    while True:
+        # A plain file is always readable, and cannot be waited for.
+        with suppress(PermissionError):
+            await trio.lowlevel.wait_readable(_STDIN)
+        await trio.lowlevel.checkpoint()
+        if _in_background():
+            await trio.sleep(0.5)
+        elif select.select([_STDIN], [], [], 0)[0]:
+            return os.read(_STDIN, _LONGEST_LINE)
+
+
+def _in_background() -> bool:
+    """A background job that reads its terminal is stopped."""
+    try:
+        return os.tcgetpgrp(_STDIN) != os.getpgrp()
+    except OSError:
+        return False

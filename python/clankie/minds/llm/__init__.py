@@ -1,0 +1,1 @@
+"""Minds and voices that are language models. They need the extra `llm`."""

@@ -1,0 +1,103 @@
+"""OpenAI's Chat Completions API, which llama.cpp, Ollama, vLLM and OpenRouter also serve."""
+
+import httpx2
+import openai
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from clankie.minds.llm.provider import (
+    MAX_OUTPUT_TOKENS,
+    Json,
+    Provider,
+    Question,
+    Reply,
+    Tokens,
+    unreachable,
+)
+
+_FAULTS = {
+    "length": "the answer was cut off at the limit of tokens: be brief",
+    "content_filter": "the provider's filter withheld the answer",
+}
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Details(BaseModel):
+    cached_tokens: NonNegativeInt | None = None
+    cache_write_tokens: NonNegativeInt | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: NonNegativeInt
+    completion_tokens: NonNegativeInt
+    prompt_tokens_details: _Details | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+    model: str | None = None
+
+
+class OpenAI(Provider):
+    key_variables = ("OPENAI_API_KEY",)
+    url_variable = "OPENAI_BASE_URL"
+    own_url = "https://api.openai.com/v1"
+    _client: openai.AsyncOpenAI | None = None
+
+    def request(self, model: str, question: Question) -> Json:
+        content: str | list[Json] = question.text
+        if question.png:
+            image = {"url": f"data:image/png;base64,{question.png_base64}"}
+            content = [{"type": "image_url", "image_url": image}, {"type": "text", "text": content}]
+        return {
+            "model": model,
+            "max_completion_tokens": MAX_OUTPUT_TOKENS,
+            "messages": [
+                {"role": "system", "content": question.system},
+                {"role": "user", "content": content},
+            ],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": question.schema},
+            },
+        }
+
+    async def send(self, request: Json) -> httpx2.Response:
+        if self._client is None:
+            self._client = openai.AsyncOpenAI(
+                api_key=self._key or "none", base_url=self.url, max_retries=0, timeout=None
+            )
+        try:
+            return await self._client.post(
+                "/chat/completions", body=request, cast_to=httpx2.Response
+            )
+        except openai.APIStatusError as error:
+            return error.response
+        except openai.APIConnectionError as error:
+            raise unreachable(error) from None
+
+    def read(self, body: str) -> Reply:
+        completion, tokens = _Completion.model_validate_json(body), None
+        if usage := completion.usage:
+            details = usage.prompt_tokens_details or _Details()
+            read = min(details.cached_tokens or 0, usage.prompt_tokens)
+            written = min(details.cache_write_tokens or 0, usage.prompt_tokens - read)
+            tokens = Tokens(usage.prompt_tokens, usage.completion_tokens, read, written)
+        choice = completion.choices[0]
+        fault = _FAULTS.get(choice.finish_reason or "")
+        if choice.message.refusal:
+            fault = "the model declined to answer"
+        return Reply(choice.message.content or "", fault, tokens, completion.model)
+
+    async def aclose(self) -> None:
+        if self._client:
+            await self._client.close()
