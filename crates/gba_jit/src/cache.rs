@@ -229,3 +229,29 @@ impl Table {
         }
     }
 }
+
+#[cfg(all(test, target_arch = "x86_64", unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_cache_starts_again() {
+        const CAPACITY: usize = 64 << 10;
+        let (cache, timing) = (Cache::new(CAPACITY), Timing::default());
+        // adds r0, #1; bx lr
+        let rom = [0x01, 0x30, 0x70, 0x47].repeat(0x4000);
+        #[allow(unsafe_code)]
+        // SAFETY: a context holds only integers.
+        let context: Context = unsafe { std::mem::zeroed() };
+        let sizes: Vec<_> = (ROM + 0x100..ROM + 0x4000)
+            .step_by(4)
+            .map(|address| {
+                cache.compile(&rom, timing, &context, &[HotSpot { registers: [0; 15], address }]);
+                cache.code().size()
+            })
+            .collect();
+        let emptied = sizes.iter().position(|&size| size == 0).expect("it filled up");
+        assert!(sizes[emptied - 1] > CAPACITY / HOT_SHARE && sizes[emptied + 1] > 0);
+        assert!(sizes.iter().all(|&size| size <= CAPACITY));
+    }
+}

@@ -191,3 +191,29 @@ fn wait_states_may_change_within_a_block() {
         program.store(0x0400_0204, WAIT_STATES[often]);
     });
 }
+
+#[test]
+fn forms_that_would_wreck_a_mix() {
+    check("add and mov to sp", 0, |program, rng, _| {
+        program.emit(&[instance(rng, ("", 0x4485, 0x0278)), instance(rng, ("", 0x9800, 0x07FF))]);
+    });
+    check("any list of registers", 1, |program, rng, _| {
+        let list = if rng.bool() { 1 << rng.u8(..8) } else { rng.u16(1..0x100) };
+        let start = [0xB400, 0xB500, 0xBC00, 0xC000 | rng.u16(..16) << 8][rng.usize(..4)];
+        program.emit(&[start | list]);
+    });
+    check("empty lists", 2, |program, rng, _| {
+        // Each stores the program counter, or lr alone.
+        program.emit(&[[0xB400, 0xB500, 0xC000 | rng.u16(..8) << 8][rng.usize(..3)]]);
+    });
+    check("add to pc", 3, |program, rng, _| {
+        // movs r1, #6; ands r1, r0; add pc, r1; and four times adds r2, #1
+        program.emit(&[0x2106, 0x4001 | rng.u16(2..8) << 3, 0x448F]);
+        program.emit(&[0x3201; 4]);
+    });
+    check("branches back", 4, |program, rng, _| {
+        // movs r1, #count; adds r2, r1; subs r1, #1; and bne, bcs, bpl, bhi, bge or bgt to the adds
+        let condition = [1, 2, 5, 8, 10, 12][rng.usize(..6)];
+        program.emit(&[0x2100 | rng.u16(1..9), 0x1852, 0x3901, 0xD0FC | condition << 8]);
+    });
+}
