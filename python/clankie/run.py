@@ -13,13 +13,14 @@ import trio
 
 from clankie import defaults
 from clankie.body import Body, Seated
-from clankie.body.checkpoints import Journey, Shelf
+from clankie.body.checkpoints import Continuity, Journey, Shelf
 from clankie.body.local import LocalBody, StrPath
 from clankie.contracts import Limits, Mind, Run
 from clankie.contracts.speech import SpeechSink
 from clankie.emulator import Source, Speed
 from clankie.errors import ClankieError
 from clankie.journal import lifecycle
+from clankie.journal.places import directory_for
 from clankie.journal.records import Turn
 from clankie.loop.budget import Budget
 from clankie.loop.interjections import Interjections
@@ -28,7 +29,7 @@ from clankie.loop.playthrough import Playthrough
 from clankie.loop.saves import Saves
 from clankie.minds.lineup import Lineup, ModelOptions
 
-_LOCAL_ONLY = ("state", "save", "speed", "symbols", "limits", "resume", "profile", "checkpoint_dir")
+_LOCAL_ONLY = ("state", "save", "speed", "symbols", "limits", "profile", "checkpoint_dir")
 
 _log = logging.getLogger("clankie.checkpoints")
 
@@ -109,6 +110,8 @@ def check_options(rom: Source | None, options: Options) -> None:
         return
     if rom is not None:
         raise ClankieError("a world has its own cartridges: leave the ROM out, and name a game")
+    if isinstance(options.get("resume"), str):
+        raise ClankieError("a checkpoint is for a local game: a world keeps its own")
     for name in _LOCAL_ONLY:
         if options.get(name) not in (None, False, "turbo"):
             raise ClankieError(f"{name} is for a local game: a world keeps its own")
@@ -195,6 +198,9 @@ def assemble(
     interjections = options.get("interjections")
     if not isinstance(interjections, Interjections | None):
         raise ClankieError(f"interjections must be a clankie.Interjections, not {interjections!r}")
+    saves = saves or Saves()
+    if options.get("resume") and saves.continuity is None:
+        saves.continuity = _last_journaled(body, options)
     playthrough = Playthrough(
         body,
         lineup.mind,
@@ -215,6 +221,15 @@ def assemble(
     if options.get("record"):
         lineup.record_to(playthrough.journal.exchange)
     return playthrough
+
+
+def _last_journaled(body: Body, options: Options) -> Continuity:
+    """For a journey with no checkpoint, as in a hosted world."""
+    from clankie.journal.reader import last_turn
+
+    folder = directory_for(_folder(options, "journal_dir"))
+    turn = last_turn(folder, body.identity.journey_id) or {}
+    return Continuity(notes=turn.get("notes"), objective=turn.get("objective"))
 
 
 def _folder(options: Options, key: str) -> Path | None:

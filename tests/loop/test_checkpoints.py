@@ -75,6 +75,14 @@ def test_a_resumed_run_carries_on_as_an_unbroken_one_would(play):
     assert second.frame_digest == unbroken.frame_digest
 
 
+def test_with_no_checkpoint_a_journey_goes_on_from_its_last_journaled_turn(play):
+    play(Decision(action=WAIT, notes="ours", objective="go on"), WAIT, autosave=0)
+    play(Decision(action=WAIT, notes="theirs"), autosave=0, profile="other")
+    (resumed,), (fresh,) = (play(WAIT, autosave=0, resume=wish)[2] for wish in (True, False))
+    assert (resumed.notes, resumed.objective) == ("ours", "go on")
+    assert (fresh.notes, fresh.objective) == (None, None)
+
+
 def test_a_restart_goes_to_power_on_even_in_a_resumed_run(play):
     start = play(READ)[2][0].observation
     _, lines, views = play(RestartGame(), WAIT, resume=True)

@@ -75,6 +75,14 @@ async def test_a_flood_preempts_twice_and_then_waits_its_turn(autojump_clock, sy
     assert [first["turn"]["interjection"], second["turn"]["interjection"]] == ["0\n1", "2\n3\n4"]
 
 
+async def test_a_line_outlives_a_turn_that_fails():
+    people = Interjections()
+    people.send("hello")
+    mind = Says("nonsense", WAIT, WAIT)
+    await lines(prepared(mind, 3, interjections=people))
+    assert [view.interjection for view in mind.views] == ["hello", "hello", None]
+
+
 async def test_an_action_is_never_interrupted(autojump_clock):
     class Lengthy(ScriptedBody):
         async def act(self, *arguments):
@@ -188,6 +196,23 @@ async def test_a_budget_ends_the_run_cleanly(budget, limit, turns):
     assert (run.outcome, run.limit, run.turns) == ("budget_exhausted", limit, turns)
     assert (run.usage.calls, run.usage.estimated_cost_usd) == (turns, turns / 2)
     assert read_journal(run.journal)[-1]["usage"]["chargedTokens"] == turns * 100_000
+
+
+@pytest.mark.parametrize(
+    ("report", "charged"),
+    [
+        (lambda: Usage(input_tokens=9000, output_tokens=1000), 10_000),
+        (lambda: {"inputTokens": 10_000}, 10_000),
+        (lambda: Usage(input_tokens=-1), 16_000),
+        (lambda: "plenty", 16_000),
+    ],
+)
+async def test_a_users_own_report_of_usage_counts_against_the_budget(report, charged):
+    mind = Says(WAIT)
+    mind.take_usage = report
+    *turns, summary = await lines(prepared(mind, 9, budget=Budget(tokens=20_000)))
+    assert [line["turn"]["usage"]["chargedTokens"] for line in turns] == [charged] * 2
+    assert summary["outcome"] == "budget_exhausted"
 
 
 async def test_an_unknown_cost_is_not_taken_for_zero():

@@ -22,7 +22,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON value on stdout, an
 JournalDir = Annotated[
     Path | None, Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-play.")
 ]
-Resume = Annotated[bool, Option("--resume", help="Go on from the journey's newest checkpoint.")]
+Resume = Annotated[
+    bool, Option("--resume", help="Go on with the journey, its notes and objective.")
+]
 Checkpoint = Annotated[
     str | None, Option(metavar="ID", help="Go on from the checkpoint with this id or label.")
 ]

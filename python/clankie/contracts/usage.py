@@ -1,5 +1,7 @@
 """What thinking costs."""
 
+from pydantic import Field, NonNegativeInt
+
 from clankie.contracts.base import Model
 
 UNREPORTED_CALL_TOKENS = 16_000
@@ -8,20 +10,20 @@ UNREPORTED_CALL_TOKENS = 16_000
 class Usage(Model):
     """The model calls of a turn or of a run. Usages add up."""
 
-    calls: int = 1
-    input_tokens: int = 0
+    calls: NonNegativeInt = 1
+    input_tokens: NonNegativeInt = 0
     """With those read from a cache or written to one."""
-    output_tokens: int = 0
-    charged_tokens: int = 0
+    output_tokens: NonNegativeInt = 0
+    charged_tokens: NonNegativeInt = 0
     """What counts against a budget: the two above, and 16,000 for each unreported call."""
-    unreported_calls: int = 0
+    unreported_calls: NonNegativeInt = 0
     """Calls that may have been billed and gave no count: timed out, or interrupted."""
-    estimated_cost_usd: float | None = None
+    estimated_cost_usd: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """`None` if the price of any call is unknown."""
-    cached_tokens: int = 0
+    cached_tokens: NonNegativeInt = 0
     """The input tokens that were read from a cache."""
-    latency_ms: int = 0
-    trimmed_fields: int = 0
+    latency_ms: NonNegativeInt = 0
+    trimmed_fields: NonNegativeInt = 0
     """Texts that were cut to their limit."""
     model: str | None = None
     """Several are joined by `+`."""

@@ -1,13 +1,16 @@
 """What a run may spend, and what it has."""
 
+import logging
 import math
 
 import trio
 
 from clankie.contracts.runs import Limit
-from clankie.contracts.usage import Usage
+from clankie.contracts.usage import UNREPORTED_CALL_TOKENS, Usage
 from clankie.defaults import MAX_TOKENS
 from clankie.errors import ClankieError
+
+_log = logging.getLogger("clankie.models")
 
 
 class Budget:
@@ -33,7 +36,7 @@ class Budget:
         """Take up what minds and voices have used since they were last asked."""
         new: Usage | None = None
         for spender in spenders:
-            if (take := getattr(spender, "take_usage", None)) and (usage := take()):
+            if usage := _usage_of(spender):
                 new = usage + new
         if new:
             self.spent = new + self.spent
@@ -53,3 +56,19 @@ class Budget:
         if self.cost and (cost := self.spent.estimated_cost_usd) is None:
             raise ClankieError("max_cost cannot be kept: the mind does not know what it costs")
         return "cost" if self.cost and cost and cost >= self.cost else None
+
+
+def _usage_of(spender: object) -> Usage | None:
+    """A report that fails counts as a call with no count, so that a budget still ends the run."""
+    if (take := getattr(spender, "take_usage", None)) is None:
+        return None
+    try:
+        if (given := take()) is None:
+            return None
+        usage = Usage.model_validate(given)
+    except Exception as error:
+        _log.warning("take_usage must give a Usage or None: %r", error)
+        usage = Usage(unreported_calls=1)
+    least = usage.input_tokens + usage.output_tokens
+    least += usage.unreported_calls * UNREPORTED_CALL_TOKENS
+    return usage.model_copy(update={"charged_tokens": max(usage.charged_tokens, least)})

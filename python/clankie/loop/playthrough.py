@@ -91,6 +91,7 @@ class Playthrough:
         self._task = task
         self._limit: Limit | None = None
         self._frames = 0
+        self._unanswered: str | None = None
         options = {
             "resumedFromCheckpointId": self.saves.resumed,
             "mind": mind_name,
@@ -186,7 +187,8 @@ class Playthrough:
 
     async def _take_turn(self) -> tuple[Turn, Failure | None] | None:
         """`None` if the run came to its end while the mind thought."""
-        memory, thinker, thought = self._memory, self._thinker, Deliberation()
+        memory, thinker = self._memory, self._thinker
+        thought = Deliberation(heard=self._unanswered)
         started = datetime.now(UTC)
         while True:
             self._sight = seen = await self.body.observe()
@@ -212,6 +214,8 @@ class Playthrough:
             thought.redecisions += 1
 
         decided = datetime.now(UTC)
+        # What a person said is not lost with a turn that fails, nor hoarded through several.
+        self._unanswered = _last_line(thought.heard) if isinstance(answer, Failure) else None
         reached, retirements = len(memory.tracker.milestones), memory.objective.retirements
         if isinstance(answer, Failure):
             attempt, failure, saved = None, answer, None
@@ -308,6 +312,10 @@ class Playthrough:
             )
         )
         return self.result
+
+
+def _last_line(heard: str | None) -> str | None:
+    return heard and heard.rpartition("\n")[2]
 
 
 def _refused(refusal: Refusal, sight: Sight) -> Deed:

@@ -9,6 +9,7 @@ from clankie import extras
 from clankie.body.frames import Live
 from clankie.body.local import LocalBody
 from clankie.body.projector import Projector
+from clankie.contracts.speech import Delivery, Utterance
 from clankie.journal.records import Turn
 from clankie.loop.playthrough import Playthrough
 from clankie.watch.board import Board
@@ -34,6 +35,11 @@ class Watch:
         local = body.emulator if isinstance(body, LocalBody) else None
         self._projector = local and Projector(local, self._frames)
         self._board = Board(body.identity, mind, silent=bool(local and local.speed == "turbo"))
+        playthrough.narrator.sinks.append(self)
+
+    def deliver(self, utterance: Utterance) -> Delivery:
+        """The words go to the page with their turn, after its action has been shown."""
+        return "played" if self._frames.watched else "suppressed"
 
     @asynccontextmanager
     async def serving(self, port: int, announce: Callable[[str], object]) -> AsyncIterator[None]:
