@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from clankie.cli import bench, credential, journal, mcp, play, repl, rom
+from clankie.cli import batch, bench, credential, journal, mcp, play, repl, rom
 from clankie.cli.output import printable
 from clankie.errors import ClankieError
 

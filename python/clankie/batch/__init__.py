@@ -1,0 +1,1 @@
+"""Many runs: plans, the processes and clusters that play them, and their results."""

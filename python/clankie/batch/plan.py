@@ -1,0 +1,149 @@
+"""A plan file, read into jobs. Whatever would fail at a run's start fails here."""
+
+import difflib
+import itertools
+import math
+import re
+import sys
+import tempfile
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic.alias_generators import to_snake
+
+from clankie.batch.jobs import FILES, NOT_IN_A_BATCH, TYPES, Job, JobMaker
+from clankie.contracts import Limits
+from clankie.errors import ClankieError
+from clankie.textfiles import read_text
+
+MAX_PLAN_BYTES = 2 << 20
+MAX_RUNS = 200_000
+
+_DEEP_KEY = re.compile(r"^[ \t]*+(?!#)(?:[^.\n]*+\.){1000}", re.MULTILINE)
+_WORDING = {
+    str: "text in quotes",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    Limits: "a table",
+}
+_KEYS = [
+    name
+    for name, types in TYPES.items()
+    if any(kind in _WORDING or get_origin(kind) is Literal for kind in types)
+]
+
+
+def read_plan(path: Path, max_cost: float | None = None) -> list[Job]:
+    """The plan's folder is added to the places where minds are imported from."""
+    text = read_text(path, MAX_PLAN_BYTES)
+    home = path.expanduser().absolute().parent
+    if str(home) not in sys.path:
+        sys.path.append(str(home))
+    where = ""
+    try:
+        maker, jobs = JobMaker(home), list[Job]()
+        for number, table in enumerate(_tables(text), 1):
+            where = f", table {number}"
+            made = [maker.make(options) for options in _expand(table, MAX_RUNS - len(jobs))]
+            check(made, max_cost)
+            jobs += made
+    except ClankieError as error:
+        raise ClankieError(f"the plan {path.name!r}{where}: {error}") from None
+    return jobs
+
+
+def check(jobs: Iterable[Job], max_cost: float | None) -> None:
+    """Set each run up without playing it. Of those that differ only by seed, the extremes do."""
+    alike: dict[str, list[Job]] = {}
+    for job in jobs:
+        alike.setdefault(repr({**job.options, "seed": None}), []).append(job)
+    with tempfile.TemporaryDirectory() as scratch:
+        for group in alike.values():
+            group.sort(key=lambda job: job.options.get("seed", 0))
+            for job in group[:1] + group[1:][-1:]:
+                # With a limit on its cost, a run refuses a model whose price is not known.
+                job.prepare(Path(scratch), max_cost=job.options.get("max_cost", max_cost))
+
+
+def read_option(text: str) -> tuple[str, object]:
+    """`KEY=VALUE` from a command line, as it would be in a plan. Text needs no quotes."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise ClankieError(f"an option is KEY=VALUE, not {text!r}")
+    name = _known(key, _KEYS)
+    try:
+        return name, _typed(name, tomllib.loads(f"value = {value}")["value"])
+    except (ValueError, RecursionError, ClankieError):
+        return name, _typed(name, value)
+
+
+def _tables(text: str) -> list[dict[str, Any]]:
+    # tomllib's time and memory grow with the square of a dotted key's depth.
+    if _DEEP_KEY.search(text):
+        raise ClankieError("a line has over 1,000 dots")
+    try:
+        plan = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ClankieError(f"it is not TOML: {error}") from None
+    for key in plan:
+        if _spelling(key) in _KEYS:
+            raise ClankieError(f"{key} must be under a [[runs]] line")
+        _known(key, ["runs"])
+    tables = [table for runs in plan.values() for table in _listed(runs)]
+    if not tables or not all(isinstance(table, dict) for table in tables):
+        raise ClankieError("it has no runs: each starts with a line [[runs]]")
+    return tables
+
+
+def _expand(table: dict[str, Any], room: int) -> Iterator[dict[str, Any]]:
+    values: dict[str, list[Any]] = {}
+    for key, given in table.items():
+        name = _known(key, _KEYS)
+        if name in values:
+            raise ClankieError(f"{name} is given twice")
+        if given == []:
+            raise ClankieError(f"{name} is an empty list, which would make no runs")
+        values[name] = [_typed(name, value) for value in _listed(given)]
+    if math.prod(map(len, values.values())) > room:
+        raise ClankieError(f"it makes more than the limit of {MAX_RUNS:,} runs")
+    for choice in itertools.product(*values.values()):
+        yield dict(zip(values, choice, strict=True))
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _spelling(key: str) -> str:
+    return to_snake(key[:80].replace("-", "_"))
+
+
+def _known(key: str, keys: list[str]) -> str:
+    if (name := _spelling(key)) in keys:
+        return name
+    if name in NOT_IN_A_BATCH:
+        raise ClankieError(f"a batch has no {name}: each run starts afresh, in a folder in --out")
+    nearest = difflib.get_close_matches(name, keys, 1, cutoff=0.5)
+    advice = f"did you mean {nearest[0]!r}?" if nearest else f"use {', '.join(keys)}"
+    raise ClankieError(f"there is no key {key!r:.80}: {advice}")
+
+
+def _typed(name: str, value: object) -> object:
+    types = (str,) if name in FILES else TYPES[name]
+    words = [word for kind in types if get_origin(kind) is Literal for word in get_args(kind)]
+    if isinstance(value, str) and value.lower() in words:
+        return value.lower()
+    if type(value) is int and not -(2**64) < value < 2**64:
+        raise ClankieError(f"{name} is too large a number")
+    if type(value) is int and float in types and int not in types:
+        return float(value)
+    if type(value) in types and (not isinstance(value, float) or math.isfinite(value)):
+        return value
+    if isinstance(value, dict) and Limits in types:
+        return Limits(**value).model_dump(by_alias=False)
+    wanted = " or ".join([*map(repr, words), *(_WORDING[t] for t in types if t in _WORDING)])
+    given = "a list or a table" if isinstance(value, list | dict) else f"{value!r:.80}"
+    raise ClankieError(f"{name} must be {wanted}, not {given}")

@@ -1,0 +1,177 @@
+"""A batch's folder. A run counts once its line is in results.jsonl, and not before."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import filelock
+
+from clankie.batch.jobs import Job, Row
+from clankie.errors import ClankieError
+from clankie.journal.lines import timestamp
+
+SCHEMA_VERSION = 1
+_OPENING = b'{"schemaVersion": '
+_RESULT_KEYS = ("journal", "outcome", "turns", "milestones", "until")
+
+
+class Lines:
+    """A file of JSON objects that is only appended to. Each has a `key`, and those of `needs`."""
+
+    def __init__(self, path: Path, *needs: str) -> None:
+        self.path = path
+        self._needs = {"key", *needs}
+        self.damaged: set[int] = set()
+        """The numbers of the lines that could not be read."""
+        if path.exists():
+            self._mend()
+
+    def _mend(self) -> None:
+        last, ours = b"\n", False
+        with self.path.open("r+b") as file:
+            for last in file:
+                ours = ours or _is_ours(last)
+            if not ours and last.strip():
+                raise ClankieError(f"{str(self.path)!r} is not a batch's: choose another --out")
+            if last.endswith(b"\n"):
+                return
+            if _is_ours(last) and not self.parse(last):
+                # A write that was cut off is the only thing ever removed.
+                file.truncate(file.tell() - len(last))
+            else:
+                file.write(b"\n")
+
+    def __iter__(self) -> Iterator[Row]:
+        if not self.path.exists():
+            return
+        with self.path.open("rb") as file:
+            for number, line in enumerate(file, 1):
+                if row := self.parse(line):
+                    yield row
+                elif line.strip():
+                    self.damaged.add(number)
+
+    def parse(self, line: bytes) -> Row | None:
+        try:
+            row = json.loads(line)
+        except (ValueError, RecursionError):
+            return None
+        if not isinstance(row, dict):
+            return None
+        if isinstance(version := row.get("schemaVersion"), int) and version > SCHEMA_VERSION:
+            raise ClankieError(f"{str(self.path)!r} is from a later release of Clankie")
+        return row if self._needs <= row.keys() and isinstance(row["key"], str) else None
+
+    def append(self, row: Row) -> None:
+        with self.path.open("ab") as file:
+            file.write(json.dumps({"schemaVersion": SCHEMA_VERSION, **row}).encode() + b"\n")
+
+
+def _is_ours(line: bytes) -> bool:
+    """Even if it was cut off at its start."""
+    return b'"schemaVersion"' in line or _OPENING.startswith(line)
+
+
+@dataclass
+class Purse:
+    ceiling: float | None
+    spent: float
+    unpriced: bool = False
+    """A mind did not know what its calls cost, so no ceiling can be kept."""
+
+    @property
+    def open(self) -> bool:
+        return self.ceiling is None or (round(self.spent, 9) < self.ceiling and not self.unpriced)
+
+    def charge(self, dollars: float | None) -> bool:
+        """Says whether there is room for more."""
+        self.unpriced |= dollars is None
+        self.spent += dollars or 0
+        return self.open
+
+
+class Ledger:
+    """Every dollar that the folder's runs have spent, whether they finished or not."""
+
+    def __init__(self, lines: Lines, ceiling: float | None) -> None:
+        self._lines = lines
+        self.purse = Purse(ceiling, sum(line["dollars"] for line in lines))
+
+    def charge(self, key: str, dollars: float | None) -> bool:
+        if dollars is not None:
+            self._lines.append({"key": key, "dollars": dollars})
+        return self.purse.charge(dollars)
+
+
+class Store:
+    def __init__(self, folder: Path, max_cost: float | None) -> None:
+        self.folder = folder
+        self.results = Lines(folder / "results.jsonl", *_RESULT_KEYS)
+        self.failures = Lines(folder / "failures.jsonl")
+        self.ledger = Ledger(Lines(folder / "spending.jsonl", "dollars"), max_cost)
+        for name in "attempts", "runs":
+            (folder / name).mkdir(exist_ok=True)
+
+    def begin(self, key: str) -> Path:
+        """A folder for one attempt."""
+        return Path(tempfile.mkdtemp(prefix=f"{key}-", dir=self.folder / "attempts"))
+
+    def finish(self, job: Job, attempt: Path, row: Row) -> None:
+        self._set_aside(job.key)
+        home = attempt.rename(self.folder / "runs" / job.key)
+        journal = row["journal"] and str(home / row["journal"])
+        self.results.append({"key": job.key, **job.columns(), **row, "journal": journal})
+
+    def fail(self, key: str, attempt: Path | None, error: str | None) -> None:
+        place = attempt and attempt.relative_to(self.folder).as_posix()
+        self.failures.append({"key": key, "at": timestamp(), "error": error, "folder": place})
+
+    def withdraw(self, keys: set[str]) -> None:
+        """Move these runs' results to the failures, so that they are missing again."""
+        errors = {}
+        with (
+            replacing(self.results.path) as draft,
+            draft.open("wb") as kept,
+            self.results.path.open("rb") as lines,
+        ):
+            for line in lines:
+                if (row := self.results.parse(line)) and row["key"] in keys:
+                    errors[row["key"]] = row.get("error")
+                else:
+                    kept.write(line)
+        for key, error in errors.items():
+            self.fail(key, self._set_aside(key), error)
+
+    def _set_aside(self, key: str) -> Path | None:
+        """Keep the files of a run that has no result among the attempts."""
+        home = self.folder / "runs" / key
+        return home.rename(self.begin(key) / "run") if home.exists() else None
+
+    def journal(self, row: Row) -> Path:
+        """A result's journal, even if the folder has moved since."""
+        return self.folder / "runs" / str(row["key"]) / Path(row["journal"]).name
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the file's place once it is whole."""
+    draft = path.with_name(f".{path.name}.new")
+    yield draft
+    draft.replace(path)
+
+
+@contextmanager
+def open_store(folder: Path, max_cost: float | None = None) -> Iterator[Store]:
+    folder = Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder / ".lock", blocking=False):
+            yield Store(folder, max_cost)
+    except filelock.Timeout:
+        raise ClankieError(f"another batch is using {str(folder)!r}") from None
+    except OSError as error:
+        raise ClankieError(f"cannot write in {str(folder)!r}: {error.strerror or error}") from None
