@@ -1,9 +1,8 @@
-"""Ray on loopback only. Each node is a process group that the test starts and ends."""
+"""Ray on loopback only."""
 
 import os
 import secrets
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -28,48 +27,38 @@ def _cartridge(desk):
     shutil.copy(PRACTICE_CARTRIDGE, desk.plan.with_name("game.gba"))
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+def family(pid):
+    return [*psutil.Process(pid).children(recursive=True), psutil.Process(pid)]
 
 
-def kill(node):
-    """As a power cut would: the node's every process at once."""
-    with suppress(psutil.NoSuchProcess):
-        for process in [*psutil.Process(node.pid).children(recursive=True), node]:
-            with suppress(psutil.NoSuchProcess):
-                process.send_signal(signal.SIGKILL)
-    node.wait()
+def kill(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 @pytest.fixture
-def cluster(desk, monkeypatch):
-    """The address of two nodes with a core each, and the second node."""
+def cluster(monkeypatch):
+    """The address of two nodes with a core each, and the process id of the second."""
     token = {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": secrets.token_hex(32)}
     for name, value in {**PRIVATE, **token}.items():
         monkeypatch.setenv(name, value)
-    nodes, port = [], free_port()
-
-    def start(*options):
-        command = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", *options]
-        command += ["--node-ip-address=127.0.0.1", "--num-cpus=1", "--disable-usage-stats"]
-        command += [f"--object-store-memory={100 << 20}", "--min-worker-port=0"]
-        command += ["--max-worker-port=0", "--dashboard-agent-listen-port=0"]
-        log = Path(home, f"node-{len(nodes)}.log")
-        with log.open("w") as file:
-            environment = {**os.environ, "HOME": home, "PYTHONUNBUFFERED": "1"}
-            nodes.append(subprocess.Popen(command, env=environment, cwd=home, stdout=file))
-        desk.until(lambda: "runtime started" in log.read_text() or nodes[-1].poll() is not None)
-        assert nodes[-1].poll() is None, log.read_text()
-
-    with private_home() as home:
+    with (
+        private_home() as home,
+        subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("two_nodes.py"), home],
+            env={**os.environ, "HOME": home},
+            cwd=home,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as nodes,
+    ):
         try:
-            start("--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={home}")
-            start(f"--address=127.0.0.1:{port}")
-            yield f"127.0.0.1:{port}", nodes[1]
+            address, second = nodes.stdout.readline().split()
+            yield address, int(second)
         finally:
-            for node in nodes:
-                kill(node)
+            kill(family(nodes.pid))
 
 
 def test_a_ray_of_its_own_gives_the_same_runs_and_keeps_the_ceiling(desk):
@@ -89,9 +78,9 @@ def test_two_nodes_give_the_same_digests_though_one_is_killed(desk, cluster):
     desk.write(RUNS, {"mind": "own:Gated", "seed": [1, 2], "turns": 2}, {**RUNS, "seed": [3, 4]})
     batch = desk.start("--ray", address)
     desk.until(lambda: len(desk.waiting()) == 2)
-    family = {process.pid for process in psutil.Process(second.pid).children(recursive=True)}
-    assert sorted(worker in family for worker, _ in desk.waiting()) == [False, True]
-    kill(second)
+    doomed = family(second)
+    assert sorted(psutil.Process(worker) in doomed for worker, _ in desk.waiting()) == [False, True]
+    kill(doomed)
     (desk.folder / "open").touch()
     report = desk.finish(batch)
     assert (report["played"], report["retried"] > 0) == (10, True)
@@ -106,7 +95,7 @@ def test_two_nodes_give_the_same_digests_though_one_is_killed(desk, cluster):
 @slow
 def test_a_crash_or_a_hang_on_ray_is_retried(desk):
     desk.write({"mind": ["own:CrashesOnce", "own:HangsOnce", "own:Exits"], "turns": 2})
-    report = desk.run("--ray", "--timeout", 5, "--retries", 1, status=1)
+    report = desk.run("--ray", "--hung-after", 5, "--retries", 1, status=1)
     assert (report["played"], report["retried"], report["failed"]) == (3, 3, 1)
 
 

@@ -63,7 +63,7 @@ def test_a_stopped_batch_reports_what_it_has(desk):
 def test_crashes_and_hangs_are_recorded_and_retried(desk):
     minds = ["CrashesOnce", "HangsOnce", "Crashes", "Exits", "Stumbles"]
     desk.write({"mind": [f"own:{name}" for name in minds], "turns": 2})
-    report = desk.run("--retries", 1, "--timeout", 4, status=1)
+    report = desk.run("--retries", 1, "--hung-after", 4, status=1)
     assert (report["played"], report["failed"], report["retried"]) == (5, 2, 4)
     rows = {row["mind"].removeprefix("own:"): row for row in desk.lines()}
     errors = {line["key"]: line["error"] for line in desk.lines("failures")}

@@ -24,7 +24,7 @@ Row = dict[str, Any]
 
 _PROVIDERS = ("anthropic", "openai")
 # What a batch decides for itself, or what makes sense for one run only.
-NOT_IN_A_BATCH = ("journal_dir", "checkpoint_dir", "resume", "watch", "world")
+NOT_IN_A_BATCH = ("journal_dir", "checkpoint_dir", "resume", "world", "game", "allow_plain_tcp")
 _LARGEST_FILE = 2 * _core.MAX_CARTRIDGE_SIZE
 
 

@@ -2,12 +2,14 @@
 
 import difflib
 import itertools
+import json
 import math
 import re
 import sys
 import tempfile
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -125,7 +127,8 @@ def _known(key: str, keys: list[str]) -> str:
     if (name := _spelling(key)) in keys:
         return name
     if name in NOT_IN_A_BATCH:
-        raise ClankieError(f"a batch has no {name}: each run starts afresh, in a folder in --out")
+        why = "each run is a new local game, with its own folder in --out"
+        raise ClankieError(f"a batch has no {name}: {why}")
     nearest = difflib.get_close_matches(name, keys, 1, cutoff=0.5)
     advice = f"did you mean {nearest[0]!r}?" if nearest else f"use {', '.join(keys)}"
     raise ClankieError(f"there is no key {key!r:.80}: {advice}")
@@ -142,6 +145,10 @@ def _typed(name: str, value: object) -> object:
         return float(value)
     if type(value) in types and (not isinstance(value, float) or math.isfinite(value)):
         return value
+    if isinstance(value, dict) and Mapping in map(get_origin, types):
+        # As JSON, so that the table is the same in a worker and in the results.
+        with suppress(TypeError, ValueError, RecursionError):
+            return json.loads(json.dumps(value, allow_nan=False))
     if isinstance(value, dict) and Limits in types:
         return Limits(**value).model_dump(by_alias=False)
     wanted = " or ".join([*map(repr, words), *(_WORDING[t] for t in types if t in _WORDING)])

@@ -8,11 +8,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import filelock
-
 from clankie.batch.jobs import Job, Row
 from clankie.errors import ClankieError
-from clankie.journal.lines import timestamp
+from clankie.files import open_private, replacing, try_lock
+from clankie.journal.places import timestamp
 
 SCHEMA_VERSION = 1
 _OPENING = b'{"schemaVersion": '
@@ -157,21 +156,13 @@ class Store:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the file's place once it is whole."""
-    draft = path.with_name(f".{path.name}.new")
-    yield draft
-    draft.replace(path)
-
-
-@contextmanager
 def open_store(folder: Path, max_cost: float | None = None) -> Iterator[Store]:
     folder = Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / ".lock", blocking=False):
+        with open_private(folder / ".lock", "ab") as lock:
+            if not try_lock(lock):
+                raise ClankieError(f"another batch is using {str(folder)!r}")
             yield Store(folder, max_cost)
-    except filelock.Timeout:
-        raise ClankieError(f"another batch is using {str(folder)!r}") from None
     except OSError as error:
         raise ClankieError(f"cannot write in {str(folder)!r}: {error.strerror or error}") from None

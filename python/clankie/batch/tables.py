@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 
 from clankie.batch.jobs import Job, Row
 from clankie.batch.runner import failed
-from clankie.batch.store import Store, replacing
+from clankie.batch.store import Store
+from clankie.files import replacing
+from clankie.pages import dollars
 
 # A spreadsheet would run the first as a formula, and round or reformat the second.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -127,7 +129,5 @@ def figure(value: float | None) -> str:
     return "-" if value is None else f"{value:,.1f}".removesuffix(".0")
 
 
-def dollars(value: float | None) -> str:
-    if value is None:
-        return "unknown"
-    return f"${value:,.4f}" if 0 < value < 0.1 else f"${value:,.2f}"
+def cost(amount: float | None) -> str:
+    return "unknown" if amount is None else dollars(amount) if amount else "-"

@@ -26,7 +26,7 @@ def _dollars(value: float | None) -> float | None:
 
 def _seconds(value: float) -> float:
     if not 0 < value <= _YEAR:
-        raise ClankieError(f"--timeout must be above 0 seconds and at most a year, not {value}")
+        raise ClankieError(f"--hung-after must be above 0 seconds and at most a year, not {value}")
     return value
 
 
@@ -46,7 +46,7 @@ MaxCost = Annotated[
     Option(metavar="USD", callback=_dollars, help="The most that the runs in DIR may cost in all."),
 ]
 Retries = Annotated[int, Option(metavar="N", min=0, help="Further tries after a crash or a hang.")]
-Timeout = Annotated[
+HungAfter = Annotated[
     float, Option(metavar="SECONDS", callback=_seconds, help="A longer turn is a hang.")
 ]
 RetryFailed = Annotated[bool, Option("--retry-failed", help="Play the runs that failed again.")]
@@ -85,7 +85,7 @@ def batch(
     per_provider: PerProvider = None,
     max_cost: MaxCost = None,
     retries: Retries = defaults.RETRIES,
-    timeout: Timeout = defaults.HUNG_SECONDS,
+    hung_after: HungAfter = defaults.HUNG_SECONDS,
     retry_failed: RetryFailed = False,
     ray: Ray = None,
     as_json: options.Json = False,
@@ -97,7 +97,7 @@ def batch(
     from clankie.batch.tables import summarise
     from clankie.cli.batch_progress import play_missing, print_summary
 
-    settings = Settings(jobs, provider_limits(per_provider), retries, timeout, ray, retry_failed)
+    settings = Settings(jobs, provider_limits(per_provider), retries, hung_after, ray, retry_failed)
     # Whatever a user's mind prints as it loads must stay out of the JSON.
     with redirect_stdout(sys.stderr):
         planned = read_plan(plan, max_cost)

@@ -13,7 +13,7 @@ from rich.text import Text
 from clankie.batch.jobs import Job, Row
 from clankie.batch.runner import Batch, Settings, Tally, failed
 from clankie.batch.store import SCHEMA_VERSION, Purse, Store
-from clankie.batch.tables import dollars, figure, results_of, write_csv
+from clankie.batch.tables import cost, figure, results_of, write_csv
 from clankie.cli.output import print_rows, printable
 
 _SECONDS_BETWEEN_LINES = 10
@@ -79,7 +79,7 @@ def _display(tally: Tally, purse: Purse) -> Iterator[Callable[[], None]]:
         nonlocal due
         done = tally.earlier + tally.finished
         status = f"{tally.running} running · {tally.retried} retried · {tally.failed} failed"
-        status += f" · {dollars(purse.spent)}" if purse.spent else ""
+        status += f" · {cost(purse.spent)}" if purse.spent else ""
         bar.update(task, completed=done, description=status)
         if bar.disable and time.monotonic() >= due:
             due = time.monotonic() + _SECONDS_BETWEEN_LINES
@@ -104,7 +104,7 @@ def print_summary(totals: Row, groups: Sequence[Row]) -> None:
             figure(group["medianTurns"]),
             group["furthestMilestone"] or "-",
             figure(group["tokens"] or None),
-            dollars(group["costUsd"]) if group["tokens"] or group["costUsd"] else "-",
+            cost(group["costUsd"]),
         ]
         for group in groups
     )
@@ -143,5 +143,5 @@ def print_totals(totals: Row, **more: str) -> None:
     if totals["failed"]:
         rows["failed"] = f"{totals['failed']:,} (see --retry-failed), first: {totals['firstError']}"
     if totals["spentUsd"]:
-        rows["spent"] = dollars(totals["spentUsd"])
+        rows["spent"] = cost(totals["spentUsd"])
     print_rows({**rows, "results": totals["results"], **more})
