@@ -145,7 +145,7 @@ def _typed(name: str, value: object) -> object:
         return float(value)
     if type(value) in types and (not isinstance(value, float) or math.isfinite(value)):
         return value
-    if isinstance(value, dict) and Mapping in map(get_origin, types):
+    if isinstance(value, dict) and any(get_origin(kind) is Mapping for kind in types):
         # As JSON, so that the table is the same in a worker and in the results.
         with suppress(TypeError, ValueError, RecursionError):
             return json.loads(json.dumps(value, allow_nan=False))

@@ -32,6 +32,7 @@ app = program("Play Game Boy Advance games, and be told the truth about every ac
 app.command()(play.play)
 app.command()(repl.repl)
 app.command()(mcp.mcp)
+app.command(cls=batch.OptionalAddress)(batch.batch)
 app.command()(rom.rom)
 app.add_typer(journal.app, name="journal")
 app.add_typer(bench.app, name="bench")
