@@ -32,7 +32,7 @@ def test_a_typed_line_reaches_a_thinking_model_and_its_reply_is_printed(terminal
             os.write(terminal[0], "héllo\n".encode())
             summary, progress = process.communicate(timeout=120)
     assert 'says: "héllo"' in server.text(1)
-    assert r"replies: Hello \x1b[2J[b]you" in progress
+    assert r"replies: Hello \x1b[2J[b]you" in progress.partition("0 frame_advance(1)")[2]
     assert "out of tokens (--max-tokens allows more)" in summary
     assert "1,050 tokens, calls with no count: 1, cost unknown" in summary
 

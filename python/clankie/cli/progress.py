@@ -29,6 +29,7 @@ class Commentary:
         self._status = "starting"
         self._spent: Usage | None = None
         self._redraw_at = 0.0
+        self._speech: list[Text] = []
         self._console = Console(stderr=True, soft_wrap=True)
         self._live = Live(
             console=self._console,
@@ -46,6 +47,7 @@ class Commentary:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._say()
         self._live.stop()
 
     def invite(self, address: str) -> None:
@@ -75,10 +77,12 @@ class Commentary:
                 (printable(past.effect), "green" if turn.milestones else _STYLES[past.status]),
             )
             self._console.print(line)
+        self._say()
 
     def deliver(self, utterance: Utterance) -> Delivery:
+        """The words are printed under the turn that they are about."""
         verb = "replies" if utterance.kind == "reply" else "says"
-        self._console.print(Text(f"     {verb}: {printable(utterance.text)}", "magenta"))
+        self._speech.append(Text(f"     {verb}: {printable(utterance.text)}", "magenta"))
         return "played"
 
     def summary(self, run: Run, missed: str | None) -> None:
@@ -95,6 +99,10 @@ class Commentary:
                 "journal": str(run.journal),
             }
         )
+
+    def _say(self) -> None:
+        while self._speech:
+            self._console.print(self._speech.pop(0))
 
     def _introduce(self) -> None:
         title = printable(self._identity.title)
