@@ -16,14 +16,15 @@ _BUTTONS = {
     "r": (" r ",),
 }
 _WALK = ("walk", "go", "head", "toward", "cross", "route", "move", "reach", "exit")
+_WAIT = ("wait", "pause", "hold")
 _KINDS = {
     "walk_to": _WALK,
     "travel_to": (*_WALK, "travel", "return"),
     "enter_text": ("name", "type", "spell", "enter", "call"),
     "select_menu_entry": ("choose", "select", "pick", "use", "menu", "option"),
     "frame_advance": ("wait", "advance", "let", "watch", "frame", "continue"),
-    "wait": ("wait", "pause", "hold"),
-    "advance_dialog": ("advance", "dialog", "read", "text", "continue", "listen", "wait"),
+    "wait": _WAIT,
+    "advance_dialog": ("advance", "dialog", "read", "text", "continue", "listen", *_WAIT),
     "interact": ("interact", "talk", "speak", "ask", "read", "check", "pick", "take", "examine"),
     "use_move": ("attack", "fight", "move", "battle", "hit"),
     "switch_to": ("switch", "swap", "send"),

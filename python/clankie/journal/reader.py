@@ -18,6 +18,8 @@ NEWEST_VERSION = 3
 FAULTS_KEPT = 100
 MAX_STORED_BYTES = 4 * 1024 * 1024
 _TAIL_BYTES = 64 * 1024
+# The original once kept this beside its journals. It is never opened.
+_POSSESSION_LOG = "possession-events.jsonl"
 
 _Entry = Header | TurnEntry | SummaryEntry
 _KINDS: dict[str, type[_Entry]] = {"header": Header, "turn": TurnEntry, "summary": SummaryEntry}
@@ -129,7 +131,8 @@ def _entry(number: int, line: Line | Fault) -> _Entry | Fault:
 def journals_in(directory: Path) -> list[Path]:
     """Oldest first, as their names begin with the time."""
     try:
-        return sorted(p for p in directory.iterdir() if p.name.endswith((".jsonl", ".jsonl.gz")))
+        paths = (path for path in directory.iterdir() if path.name != _POSSESSION_LOG)
+        return sorted(path for path in paths if path.name.endswith((".jsonl", ".jsonl.gz")))
     except FileNotFoundError:
         return []
     except OSError as error:
