@@ -23,7 +23,8 @@ from clankie.cli import app
 import clankie.cli.journal_text
 start = time.process_time()
 app(["journal", "eval", sys.argv[1], "--json"], standalone_mode=False)
-print(json.dumps([time.process_time() - start, psutil.Process().memory_info().rss]), file=sys.stderr)
+seconds = time.process_time() - start
+print(json.dumps([seconds, psutil.Process().memory_info().rss]), file=sys.stderr)
 """
 
 
@@ -56,7 +57,7 @@ def test_kills_lose_no_settled_turn_and_spoil_no_checkpoint(tmp_path, capsys):
         print(f"\n{KILLS} kills: {dict(tally)}")
 
 
-def test_a_long_run_stays_flat_and_is_evaluated_in_linear_time(tmp_path, capsys):
+def test_a_long_run_stays_flat_and_is_evaluated_in_linear_time(tmp_path, capsys, figure):
     tenth, marks = TURNS // 10, []
 
     def mark(turn):
@@ -79,12 +80,17 @@ def test_a_long_run_stays_flat_and_is_evaluated_in_linear_time(tmp_path, capsys)
     with capsys.disabled():
         print(
             f"\na turn: {early * 1e3:.2f} ms in the second tenth, {late * 1e3:.2f} ms in the last"
-            f"\nplaying: {marks[0].rss / 1e6:.1f} MB after a tenth, {marks[9].rss / 1e6:.1f} after all"
+            f"\nplaying: {marks[0].rss / 1e6:.1f} MB after a tenth, "
+            f"{marks[9].rss / 1e6:.1f} MB after all"
             f"\nevaluating: {short_seconds:.1f} s and {short_rss / 1e6:.1f} MB for a tenth, "
             f"{seconds:.1f} s and {rss / 1e6:.1f} MB for all: {seconds / short_seconds:.1f}×"
         )
     assert (run.turns, run.records_lost) == (TURNS, 0)
-    assert late / early <= 1.25
-    assert marks[9].rss / marks[0].rss <= 1.05
-    assert seconds / short_seconds <= 12
-    assert rss / short_rss <= 1.05
+    ratios = {
+        "A turn's time in the last tenth, against the second": (late / early, 1.25),
+        "Memory at the end, against after a tenth": (marks[9].rss / marks[0].rss, 1.05),
+        "Time to evaluate it, against a tenth of it": (seconds / short_seconds, 12),
+        "Memory to evaluate it, against a tenth of it": (rss / short_rss, 1.05),
+    }
+    passes = [figure(name, ratio, "×", at_most=most) for name, (ratio, most) in ratios.items()]
+    assert all(passes)

@@ -1,5 +1,7 @@
 """Journal lines in the forms that the original TypeScript Clankie wrote, with made-up play."""
 
+import codecs
+import gzip
 import json
 
 RUN = "embodiment-0001"
@@ -73,6 +75,21 @@ def text(*lines):
         line if isinstance(line, str) else json.dumps(line, ensure_ascii=False) + "\n"
         for line in lines
     )
+
+
+def forms(clean):
+    """A text as people's tools save it."""
+    windows = clean.replace("\n", "\r\n")
+    return {
+        "mark": codecs.BOM_UTF8 + clean.encode(),
+        "crlf": windows.encode(),
+        "utf-16": windows.encode("utf-16"),
+        "utf-16-be": codecs.BOM_UTF16_BE + clean.encode("utf-16-be"),
+        "blank lines": ("\n \n" + clean.replace("\n", "\n\t\n")).encode(),
+        "no last newline": clean.rstrip().encode(),
+        "gzip": gzip.compress(clean.encode()),
+        "gzipped utf-16": gzip.compress(clean.encode("utf-16")),
+    }
 
 
 def write(path, *lines):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import FileIO
@@ -19,6 +20,16 @@ def write_whole(file: FileIO, data: bytes) -> None:
     """A write that a full disk cuts short returns as if nothing were wrong; the next one raises."""
     while data:
         data = data[file.write(data) :]
+
+
+def gunzip(packed: bytes, limit: int) -> bytes | None:
+    """`None` if it is damaged, cut short, or holds more than `limit` bytes."""
+    inflater = zlib.decompressobj(wbits=31)
+    try:
+        data = inflater.decompress(packed, limit + 1)
+    except zlib.error:
+        return None
+    return data if inflater.eof and len(data) <= limit else None
 
 
 def try_lock(file: FileIO, *, shared: bool = False) -> bool:

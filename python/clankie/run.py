@@ -167,12 +167,11 @@ def open_body(rom: Source | None, options: Options) -> LocalBody:
 
 def open_journey(body: LocalBody, options: Options) -> Saves:
     """The body's checkpoints. With `resume`, the body is moved to one."""
-    journey = Journey(body, Shelf(_folder(options, "checkpoint_dir")))
-    saves = Saves(
-        journey,
-        rewind=options.get("rewind", True),
-        autosave=options.get("autosave", defaults.AUTOSAVE_TURNS),
-    )
+    journey = Journey(body, shelf := Shelf(_folder(options, "checkpoint_dir")))
+    autosave = options.get("autosave", defaults.AUTOSAVE_TURNS)
+    saves = Saves(journey, rewind=options.get("rewind", True), autosave=autosave)
+    if autosave:
+        shelf.check_writable()
     if resume := options.get("resume"):
         checkpoint, faults = journey.resume(resume if isinstance(resume, str) else None)
         for fault in faults:

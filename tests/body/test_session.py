@@ -6,8 +6,13 @@ from clankie import ClankieError
 from clankie.body.session import LeaseLapsedError, Session
 from clankie.body.session_record import SessionRecord, open_records
 from clankie.contracts import FrameAdvance
+from originals import forms
 
 WAIT = FrameAdvance(frames=1)
+
+
+async def stall(*_):
+    await trio.sleep_forever()
 
 
 class Seat:
@@ -43,8 +48,20 @@ async def test_an_id_inside_the_window_runs_once_and_the_rest_are_counted(seat):
     assert len(seat.body.actions) == 301
 
 
+async def test_a_record_is_read_in_every_form(seat, tmp_path):
+    seat.session.pause("Café 🎮")
+    seat.session.resume()
+    await seat.act("é")
+    clean, [path] = seat.stored(), open_records(seat.folder)
+    assert clean.actions["é"]["status"] == "completed"
+    for form, contents in forms(path.read_text("utf-8")).items():
+        (copy := tmp_path / "copy.json").write_bytes(contents)
+        loaded = SessionRecord.load(copy, pytest.fail)
+        assert (loaded.head, loaded.actions) == (clean.head, clean.actions), form
+
+
 async def test_an_action_is_stored_before_it_runs_and_does_not_roll_while_it_does(seat, nursery):
-    act, seat.body.act = seat.body.act, lambda *_: trio.sleep_forever()
+    act, seat.body.act = seat.body.act, stall
     nursery.start_soon(seat.act, "slow")
     await trio.sleep(1)
     seat.body.act = act
@@ -82,7 +99,7 @@ async def test_a_lapse_pauses_the_body_until_the_lease_is_renewed(seat):
 
 
 async def test_a_lapse_cancels_the_open_action(seat):
-    seat.body.act = lambda *_: trio.sleep_forever()
+    seat.body.act = stall
     with pytest.raises(ClankieError, match="its lease ran out"):
         await seat.act("a")
     assert seat.stored().actions["a"]["status"] == "cancelled"

@@ -1,4 +1,3 @@
-import codecs
 import gzip
 import json
 import os
@@ -16,19 +15,11 @@ from clankie.journal.evaluation import Evaluation
 from clankie.journal.listing import list_runs
 from clankie.journal.reader import Reader, last_turn
 from clankie.journal.report import write_report
-from originals import header, rejected, summary, text, turn, write
+from originals import forms, header, rejected, summary, text, turn, write
 
 LINES = [header(), turn(0), rejected(1), summary(2)]
 CLEAN = text(*LINES)
-FORMS = {
-    "mark": codecs.BOM_UTF8 + CLEAN.encode(),
-    "crlf": CLEAN.replace("\n", "\r\n").encode(),
-    "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-be": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
-    "blank lines": ("\n \n" + CLEAN.replace("\n", "\n\t\n")).encode(),
-    "no last newline": CLEAN.rstrip().encode(),
-    "gzip": gzip.compress(CLEAN.encode()),
-    "gzipped utf-16": gzip.compress(CLEAN.encode("utf-16")),
+FORMS = forms(CLEAN) | {
     "escaped": "".join(json.dumps(line) + "\n" for line in LINES).encode(),
     "zeros after a power cut": CLEAN.encode() + bytes(4096),
 }

@@ -94,6 +94,34 @@ def test_kills_lose_no_settled_turn_and_the_next_start_closes_their_runs(tmp_pat
     assert list((tmp_path / "runs/.sessions/open").glob("*.json")) == []
 
 
+@pytest.mark.parametrize(
+    "contents",
+    [
+        b'[1,{"status":"running"}]',
+        b'{"actions":{"a":1},"rolledActionRecords":0}\n["b",[]]',
+        b'["a",{"status":"x","deep":' + b"[" * 300 + b"]" * 300 + b"}]",
+        b"\x1f\x8b cut short",
+        bytes(100),
+    ],
+    ids=range(5),
+)
+async def test_a_dead_runs_damaged_record_does_not_stop_the_next_start(tmp_path, contents):
+    (record := tmp_path / ".sessions/open/2026Z-dead.json").parent.mkdir(parents=True)
+    record.write_bytes(contents)
+    assert (await playthrough(tmp_path).play()).turns == 2
+    assert not record.exists()
+    assert lifecycle.ending(tmp_path / "2026Z-dead.jsonl", "dead").outcome == "lease_lapsed"
+
+
+async def test_a_pause_is_in_the_record_and_refuses_actions(tmp_path):
+    paused = playthrough(tmp_path, 2)
+    run = await paused.play(lambda turn: paused.trail.session.pause("tea"))
+    assert "session_paused" in read_journal(run.journal)[2]["turn"]["detail"]
+    paused.trail.session.resume()
+    [record] = tmp_path.glob(".sessions/*/*")
+    assert (len(paused.body.actions), json.loads(record.read_bytes())["pausedFor"]) == (1, "tea")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be removed")
 async def test_a_removed_folder_costs_the_records_and_not_the_run(tmp_path, caplog):
     def remove(turn):

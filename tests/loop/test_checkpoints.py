@@ -18,6 +18,7 @@ from clankie.contracts import (
     SaveCheckpoint,
 )
 from clankie.loop.playthrough import Playthrough
+from originals import forms
 
 WAIT, READ, SAVE = FrameAdvance(frames=30), AdvanceDialog(), SaveCheckpoint(label="here")
 LOAD = LoadCheckpoint(checkpoint_id="here")
@@ -124,8 +125,8 @@ def rewrite(folder, **changes):
     receipt.write_text(json.dumps(json.loads(receipt.read_text()) | changes))
 
 
-def garble(folder):
-    (folder / "savestate.gz").write_bytes(junk := gzip.compress(b"junk"))
+def garble(folder, state=b"junk"):
+    (folder / "savestate.gz").write_bytes(junk := gzip.compress(state, 1))
     rewrite(folder, savestateSha256=hashlib.sha256(junk).hexdigest())
 
 
@@ -142,7 +143,9 @@ def relink(folder):
         (lambda folder: rewrite(folder, checkpointId="other"), "receipt_mismatch"),
         (lambda folder: rewrite(folder, romSha256="0" * 64), "rom_mismatch"),
         (lambda folder: folder.rename(folder.with_name(".gone")), "not_found"),
+        (lambda folder: rewrite(folder, label="x" * 70_000), "receipt_mismatch"),
         (garble, "savestate_corrupt"),
+        (lambda folder: garble(folder, bytes(5 << 20)), "savestate_corrupt"),
         (relink, "directory_unsafe"),
     ],
 )
@@ -156,6 +159,15 @@ def test_a_bad_checkpoint_is_refused_and_resume_passes_over_it(play, shelf, dama
     assert "before-rewind" not in labels(shelf)
     with pytest.raises(ClankieError, match=bad):
         play(WAIT, resume=bad)
+
+
+def test_a_receipt_is_read_in_every_form(play, shelf):
+    saved = play(Decision(action=WAIT, notes="Café 🎮"))[0].checkpoint_id
+    receipt, clean = shelf.root / saved / "checkpoint.json", shelf.read(saved)
+    assert clean[0].continuity.notes == "Café 🎮"
+    for form, contents in forms(receipt.read_text("utf-8")).items():
+        receipt.write_bytes(contents)
+        assert shelf.read(saved) == clean, form
 
 
 def test_an_id_is_never_a_path(play):
@@ -185,9 +197,20 @@ def test_a_checkpoint_appears_whole_or_not_at_all(play, shelf, monkeypatch):
     assert (visible, labels(shelf)) == ([], ["here"])
 
 
-def test_an_unwritable_shelf_costs_saves_and_blocks_rewinds_but_not_the_run(play, shelf):
+def test_a_chosen_folder_that_cannot_be_written_is_refused_before_play(play, shelf, tmp_path):
     shelf.root.write_text("in the way")
-    run, lines, views = play(READ, RestartGame(), WAIT, autosave=1)
+    with pytest.raises(ClankieError, match=r"cannot write a checkpoint in '.*saves'"):
+        play(WAIT)
+    assert list(tmp_path.glob("runs/*.jsonl")) == []
+    assert play(WAIT, autosave=0)[0].turns == 1
+
+
+def test_an_unwritable_shelf_costs_saves_and_blocks_rewinds_but_not_the_run(
+    play, tmp_path, monkeypatch
+):
+    (tmp_path / "home").write_text("in the way")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "home"))
+    run, lines, views = play(READ, RestartGame(), WAIT, autosave=1, checkpoint_dir=None)
     assert lines[2]["detail"].startswith("failed:checkpoint_not_written:")
     assert views[2].observation == views[1].observation
     assert (run.outcome, lines[-1]["savesLost"]) == ("budget_exhausted", 4)

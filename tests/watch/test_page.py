@@ -55,7 +55,7 @@ class Prompted:
             await trio.sleep_forever()
         self.usage = Usage(input_tokens=1200, estimated_cost_usd=0.25)
         words = dict.fromkeys(("monologue", "objective", "reply"), view.interjection)
-        return Decision(action={"kind": "button_press", "button": "start"}, **words)
+        return Decision(action=AdvanceDialog(), **words)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import os
 import re
 import secrets
 import shutil
-import zlib
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -15,11 +15,16 @@ from typing import Literal
 
 from pydantic import ValidationError
 
+from clankie import files
 from clankie.body.local import LocalBody
 from clankie.contracts.base import Model
 from clankie.contracts.observations import Position
 from clankie.contracts.results import HarnessCode
 from clankie.errors import ClankieError
+from clankie.textfiles import UnreadableError, read_text
+
+MAX_RECEIPT_BYTES = 64 * 1024
+MAX_STATE_BYTES = 4 * 1024 * 1024
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,159}")
 _RECEIPT = "checkpoint.json"
@@ -66,25 +71,34 @@ class Shelf:
 
     def __init__(self, root: Path | None = None) -> None:
         self.root = (root or default_directory()).expanduser().absolute()
+        self._chosen = bool(root or os.environ.get("CLANKIE_GBA_CHECKPOINT_DIR"))
+
+    def check_writable(self) -> None:
+        """A folder that the user chose is refused before play. The default one only costs saves."""
+        if self._chosen:
+            try:
+                self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=self.root, prefix=".").close()
+            except OSError as error:
+                raise self._unwritten(error) from None
 
     def write(self, checkpoint: Checkpoint, packed: bytes) -> None:
         # No id starts with a dot, so what a killed process leaves is never taken for a checkpoint.
         draft = self.root / f".{checkpoint.checkpoint_id}"
-        files = {
+        parts = {
             _STATES[checkpoint.schema_version]: packed,
             _RECEIPT: checkpoint.model_dump_json(indent=2).encode(),
         }
         try:
             self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft.mkdir(mode=0o700)
-            for name, contents in files.items():
+            for name, contents in parts.items():
                 (draft / name).touch(mode=0o600)
                 (draft / name).write_bytes(contents)
             draft.rename(self.root / checkpoint.checkpoint_id)
         except OSError as error:
             shutil.rmtree(draft, ignore_errors=True)
-            reason = f"cannot write a checkpoint in {str(self.root)!r}: {error.strerror}"
-            raise CheckpointError(HarnessCode.CHECKPOINT_NOT_WRITTEN, reason) from None
+            raise self._unwritten(error) from None
 
     def newest_first(self) -> Iterator[Checkpoint]:
         """Those whose receipt can be read."""
@@ -107,7 +121,11 @@ class Shelf:
             raise CheckpointError(HarnessCode.CHECKPOINT_NOT_FOUND, reason)
         code = HarnessCode.CHECKPOINT_RECEIPT_MISMATCH
         try:
-            checkpoint = Checkpoint.model_validate_json(self._read(checkpoint_id, _RECEIPT, code))
+            text = read_text(self._plain(checkpoint_id, _RECEIPT), MAX_RECEIPT_BYTES)
+            checkpoint = Checkpoint.model_validate_json(text)
+        except UnreadableError as error:
+            reason = f"cannot read {_RECEIPT} of {checkpoint_id}: {error.cause}"
+            raise CheckpointError(code, reason) from None
         except ValidationError:
             reason = f"the receipt of {checkpoint_id} is damaged, or from a newer Clankie"
             raise CheckpointError(code, reason) from None
@@ -118,22 +136,30 @@ class Shelf:
     def read(self, checkpoint_id: str) -> tuple[Checkpoint, bytes]:
         """A checkpoint and its state, verified."""
         checkpoint, code = self.receipt(checkpoint_id), HarnessCode.CHECKPOINT_SAVESTATE_CORRUPT
-        stored = self._read(checkpoint_id, name := _STATES[checkpoint.schema_version], code)
-        if hashlib.sha256(stored).hexdigest() == checkpoint.savestate_sha256:
-            with suppress(OSError, EOFError, zlib.error):
-                return checkpoint, gzip.decompress(stored) if name.endswith(".gz") else stored
-        raise CheckpointError(code, f"the state in {checkpoint_id} is damaged")
-
-    def _read(self, checkpoint_id: str, name: str, code: HarnessCode) -> bytes:
-        path = self.root / checkpoint_id / name
+        name = _STATES[checkpoint.schema_version]
         try:
-            if path.parent.is_symlink() or path.is_symlink() or path.is_fifo():
-                reason = f"{checkpoint_id} is not a plain folder of plain files"
-                raise CheckpointError(HarnessCode.CHECKPOINT_DIRECTORY_UNSAFE, reason)
-            return path.read_bytes()
+            with self._plain(checkpoint_id, name).open("rb") as file:
+                stored = file.read(MAX_STATE_BYTES)
         except OSError as error:
             reason = f"cannot read {name} of {checkpoint_id}: {error.strerror}"
             raise CheckpointError(code, reason) from None
+        state = files.gunzip(stored, MAX_STATE_BYTES) if name.endswith(".gz") else stored
+        if state is None or hashlib.sha256(stored).hexdigest() != checkpoint.savestate_sha256:
+            raise CheckpointError(code, f"the state in {checkpoint_id} is damaged")
+        return checkpoint, state
+
+    def _plain(self, checkpoint_id: str, name: str) -> Path:
+        path = self.root / checkpoint_id / name
+        # Where the folder cannot be looked into, the read that follows says why.
+        with suppress(OSError):
+            if path.parent.is_symlink() or path.is_symlink() or path.is_fifo():
+                reason = f"{checkpoint_id} is not a plain folder of plain files"
+                raise CheckpointError(HarnessCode.CHECKPOINT_DIRECTORY_UNSAFE, reason)
+        return path
+
+    def _unwritten(self, error: OSError) -> CheckpointError:
+        reason = f"cannot write a checkpoint in {str(self.root)!r}: {error.strerror}"
+        return CheckpointError(HarnessCode.CHECKPOINT_NOT_WRITTEN, reason)
 
 
 class Journey:

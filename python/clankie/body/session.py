@@ -11,6 +11,7 @@ from clankie.body import Body, Deed, Sight
 from clankie.body.session_record import SessionRecord
 from clankie.contracts import Action, Status
 from clankie.contracts.results import HarnessCode, Refusal, Report
+from clankie.contracts.text import quote
 from clankie.errors import ClankieError
 
 LEASE_SECONDS = 300.0
@@ -38,7 +39,8 @@ class Session:
         self._body = body
         self._record = record
         self._lease: _Lease | None = None
-        self._pause: str | None = None
+        self.paused: str | None = None
+        """The reason that was given."""
         self._lapsed = False
         self._reports: dict[str, Report] = {}
 
@@ -63,12 +65,19 @@ class Session:
         self._changed()
 
     def pause(self, reason: str) -> None:
-        self._pause = reason
+        self.paused = reason
         self._changed()
 
     def resume(self) -> None:
-        self._pause = None
+        self.paused = None
         self._changed()
+
+    def refusal(self) -> Refusal | None:
+        """What an action gets during a pause."""
+        if self.paused is None:
+            return None
+        reason = f"the game is paused: {quote(self.paused)}"
+        return Refusal(code=HarnessCode.SESSION_PAUSED, reason=reason)
 
     async def act(self, token: str, action_id: str, action: Action, seen: Sight) -> Deed:
         lease, now = self._held(token), trio.current_time()
@@ -80,8 +89,7 @@ class Session:
             if action_id not in self._reports:
                 raise ClankieError(f"the action {action_id!r} is {known['status']}")
             return Deed(self._reports[action_id], seen, seen)
-        if self._pause is not None:
-            refusal = Refusal(code=HarnessCode.SESSION_PAUSED, reason=f"paused: {self._pause}")
+        if refusal := self.refusal():
             return Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), seen, seen)
 
         self._record.note(action_id, {"kind": action.kind, "status": "running"})
@@ -110,9 +118,10 @@ class Session:
         self._changed()
 
     def _changed(self) -> None:
-        phase = "paused" if self._lapsed or self._pause is not None else "active"
-        self._record.head.update(phase=phase, pausedFor=self._pause, leaseLapsed=self._lapsed)
-        self._record.rewrite()
+        phase = "paused" if self._lapsed or self.paused is not None else "active"
+        self._record.head.update(phase=phase, pausedFor=self.paused, leaseLapsed=self._lapsed)
+        if self._lease:
+            self._record.rewrite()
 
 
 def _result(report: Report) -> dict[str, Any]:

@@ -14,9 +14,12 @@ from typing import Any, Literal, Self
 import orjson
 
 from clankie import files
+from clankie.textfiles import UnreadableError, open_text
 
 ACTIONS_KEPT = 128
 ENDED_KEPT = 16
+# A frozen record of 100,000 actions takes a quarter of this.
+_MAX_CHARACTERS = 64 * 1024 * 1024
 
 _Object = dict[str, Any]
 
@@ -37,18 +40,16 @@ class SessionRecord:
         self._on_loss = on_loss
         self._file: FileIO | None = None
         self._changes = 0
+        self._ended = False
 
     @classmethod
     def load(cls, path: Path, on_loss: Callable[[object], object]) -> Self:
         """What can be read of the open record at `path`."""
         record = cls(path.parent.parent, path.stem, {}, on_loss)
-        for line in path.read_bytes().splitlines():
-            with suppress(ValueError, TypeError, KeyError):
-                if isinstance(change := orjson.loads(line), dict):
-                    record.actions = dict(change.pop("actions"))
-                    record.head |= change
-                else:
-                    record._keep(*change)
+        with suppress(UnreadableError), open_text(path) as file:
+            for line in file.read(_MAX_CHARACTERS).split("\n"):
+                with suppress(ValueError, TypeError):
+                    record._restore(orjson.loads(line.strip("\0")))
         return record
 
     def note(self, action_id: str, action: _Object) -> list[str]:
@@ -66,6 +67,8 @@ class SessionRecord:
         return rolled
 
     def rewrite(self) -> None:
+        if self._ended:
+            return
         self._close()
         self._changes = 0
         whole = {**self.head, "actions": self.actions}
@@ -84,6 +87,7 @@ class SessionRecord:
         self.head.update(phase=phase, endedAt=at)
         self.rewrite()
         self._close()
+        self._ended = True
         frozen = self.head.get("frozen")
         shelf = self._path.parent.with_name("frozen" if frozen else "ended")
         try:
@@ -94,6 +98,21 @@ class SessionRecord:
                 old.unlink(missing_ok=True)
         except OSError as error:
             self._on_loss(error)
+
+    def _restore(self, change: Any) -> None:
+        # Raises for what is nested too deeply to be written again.
+        orjson.dumps([change])
+        match change:
+            case dict({"actions": dict(actions), "rolledActionRecords": int(rolled)}) if (
+                0 <= rolled < 2**53
+            ):
+                self.head |= {key: value for key, value in change.items() if key != "actions"}
+                for pair in actions.items():
+                    self._restore(pair)
+            case [str(action_id), dict(action)] if "status" in action:
+                self._keep(action_id, action)
+            case _:
+                return
 
     def _keep(self, action_id: str, action: _Object) -> list[str]:
         self.actions[action_id] = action

@@ -18,6 +18,7 @@ NEWEST_VERSION = 3
 FAULTS_KEPT = 100
 MAX_STORED_BYTES = 4 * 1024 * 1024
 _TAIL_BYTES = 64 * 1024
+_SUFFIXES = (".jsonl", ".jsonl.gz")
 # The original once kept this beside its journals. It is never opened.
 _POSSESSION_LOG = "possession-events.jsonl"
 
@@ -132,7 +133,7 @@ def journals_in(directory: Path) -> list[Path]:
     """Oldest first, as their names begin with the time."""
     try:
         paths = (path for path in directory.iterdir() if path.name != _POSSESSION_LOG)
-        return sorted(path for path in paths if path.name.endswith((".jsonl", ".jsonl.gz")))
+        return sorted(path for path in paths if path.name.lower().endswith(_SUFFIXES))
     except FileNotFoundError:
         return []
     except OSError as error:

@@ -1,11 +1,10 @@
 """Running a local journal's recorded input again, and checking every turn against its record."""
 
 import os
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-from clankie import _core
+from clankie import _core, files
 from clankie.body import tape
 from clankie.body.frames import Still
 from clankie.contracts.base import Model
@@ -128,11 +127,8 @@ class Replay:
             self._frames += step.frames if isinstance(step, Hold) else 0
 
     def _load(self, state: StoredFile) -> None:
-        gunzip = zlib.decompressobj(wbits=31)
-        try:
-            contents = gunzip.decompress(self._reader.stored(state), MAX_STORED_BYTES)
-        except zlib.error as error:
-            raise ClankieError(f"cannot read {state.path!r}: {error}") from None
+        if (contents := files.gunzip(self._reader.stored(state), MAX_STORED_BYTES)) is None:
+            raise ClankieError(f"cannot read {state.path!r}: it is not a gzipped state")
         self.emulator.load_state(contents)
 
     def _excuse(self) -> str:

@@ -98,9 +98,12 @@ def close_orphans(folder: Path) -> None:
     """End the runs in this folder whose processes have died."""
     for path in open_records(folder / ".sessions"):
         journal, run_id = folder / f"{path.stem}.jsonl", path.stem.partition("Z-")[2]
-        # A record that has gone since it was listed was ended by its own process, or by another.
-        with suppress(OSError), closing(lifecycle.Events(journal, run_id, _warn)) as events:
-            if events.owned:
+        with (
+            suppress(OSError, ClankieError),
+            closing(lifecycle.Events(journal, run_id, _warn)) as events,
+        ):
+            # A record that has gone since it was listed was ended by its process, or by another.
+            if events.owned and path.exists():
                 record = SessionRecord.load(path, _warn)
                 if ended := lifecycle.ending(journal, run_id):
                     record.end(

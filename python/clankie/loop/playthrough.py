@@ -13,9 +13,8 @@ from clankie.body import Body, BodyEndedError, Deed, Sight
 from clankie.contracts import Decision, Mind, Run, Status, View
 from clankie.contracts.actions import CheckpointAction, SaveCheckpoint
 from clankie.contracts.mind import TurnOutcome
-from clankie.contracts.results import HarnessCode, Refusal, Report
+from clankie.contracts.results import Refusal, Report
 from clankie.contracts.runs import ENDING, Limit, RunOutcome
-from clankie.contracts.text import quote
 from clankie.errors import ClankieError
 from clankie.journal.records import Attempt, Deliberation, Summary, Turn
 from clankie.journal.trail import Trail
@@ -74,8 +73,6 @@ class Playthrough:
             raise ClankieError(f"{identity.title} has no milestone {until!r}: it has {known}")
         self.body = body
         self.result: Run | None = None
-        self.paused: str | None = None
-        """Why every action but saving is refused."""
         self.listener: Callable[[Interjections], Awaitable[object]] | None = None
         """Feeds the interjections until the event loop ends, for a program that owns the loop."""
         self.saves = saves or Saves()
@@ -247,10 +244,8 @@ class Playthrough:
         """With the effect line of a checkpoint action, and the save that it made."""
         action, started = decision.action, datetime.now(UTC)
         refusal, effect, saved, restored = None, "", None, None
-        if self.paused and not isinstance(action, SaveCheckpoint):
-            reason = f"the game is paused: {quote(self.paused)}"
-            deed = _refused(Refusal(code=HarnessCode.SESSION_PAUSED, reason=reason), before)
-            effect = f"rejected, nothing ran — {reason}"
+        if not isinstance(action, SaveCheckpoint) and (pause := self.trail.session.refusal()):
+            deed, effect = _refused(pause, before), f"rejected, nothing ran — {pause.reason}"
         elif isinstance(action, CheckpointAction):
             now = self._memory.continuity(decision)
             report, effect, saved, restored = self.saves.take(action, now)

@@ -148,12 +148,13 @@ class _Calls:
         return answer(json.dumps(result, ensure_ascii=False), data=result)
 
     async def pause(self, given: Pause) -> CallToolResult:
-        self._session.playthrough.paused = given.reason
+        self._session.playthrough.trail.session.pause(given.reason)
         return answer("paused: actions are refused until gba_emulator_resume")
 
     async def resume(self, _: Resume) -> CallToolResult:
-        playthrough = self._session.playthrough
-        was, playthrough.paused = playthrough.paused, None
+        session = self._session.playthrough.trail.session
+        was = session.paused
+        session.resume()
         return answer("resumed" if was else "the game was not paused")
 
     async def _take(self, action: Arguments) -> tuple[Turn, View]:

@@ -1,15 +1,20 @@
 """The page, its stream and its box for interjections."""
 
+import logging
 import socket
 import struct
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any, cast
 
-import hypercorn.trio
+import hypercorn
 import orjson
 import trio
+from hypercorn.app_wrappers import ASGIWrapper
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
+from hypercorn.typing import ConnectionState
 from starlette.applications import Starlette
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
@@ -29,6 +34,8 @@ _LOOPBACK = ("127.0.0.1", "localhost")
 # A binary message starts with a sample rate, or with 0 if a PNG follows.
 _HEAD = struct.Struct("<I")
 
+_log = logging.getLogger("clankie.watch")
+
 
 def application(board: Board, frames: FrameSource, interjections: Interjections) -> ASGIApp:
     values = {"board": board, "max_characters": MAX_CHARACTERS}
@@ -44,9 +51,10 @@ def application(board: Board, frames: FrameSource, interjections: Interjections)
             return PlainTextResponse("send application/json", 415)
         body = b""
         with suppress(ClientDisconnect, ValueError, TypeError, KeyError, ClankieError):
-            async for piece in request.stream():
-                if len(body := body + piece) > MAX_POST_BYTES:
-                    return PlainTextResponse(f"the limit is {MAX_POST_BYTES:,} bytes", 413)
+            async with aclosing(request.stream()) as pieces:
+                async for piece in pieces:
+                    if len(body := body + piece) > MAX_POST_BYTES:
+                        return PlainTextResponse(f"the limit is {MAX_POST_BYTES:,} bytes", 413)
             interjections.send(orjson.loads(body)["text"])
             return Response(status_code=204)
         return PlainTextResponse('send {"text": "..."}', 400)
@@ -69,7 +77,7 @@ def application(board: Board, frames: FrameSource, interjections: Interjections)
     )
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or _is_ours(Headers(scope=scope)):
+        if _is_ours(Headers(scope=scope)):
             await routes(scope, receive, send)
         else:
             await PlainTextResponse("only this page may ask", 403)(scope, receive, send)
@@ -85,11 +93,31 @@ async def start(nursery: trio.Nursery, app: ASGIApp, port: int) -> str:
         cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
         raise ClankieError(f"cannot serve the page on port {port}: {cause}") from None
     address = f"http://{_LOOPBACK[0]}:{listener.getsockname()[1]}/"
-    config = hypercorn.Config()
-    config.bind, config.errorlog = [f"fd://{listener.detach()}"], None
-    config.websocket_max_message_size = MAX_POST_BYTES
-    await nursery.start(hypercorn.trio.serve, cast(Any, app), config)
+    listeners = [trio.SocketListener(trio.socket.from_stdlib_socket(listener))]
+    await nursery.start(trio.serve_listeners, partial(_serve, app), listeners)
     return address
+
+
+async def _serve(app: ASGIApp, stream: trio.SocketStream) -> None:
+    """Hypercorn shields its sends, so a viewer that reads nothing would hold up the run's end.
+
+    Its `serve` keeps the connections to itself. Here each can be closed, which ends the send.
+    """
+
+    async def close_when_cancelled() -> None:
+        async with stream:
+            await trio.sleep_forever()
+
+    config = hypercorn.Config()
+    config.errorlog, config.websocket_max_message_size = None, MAX_POST_BYTES
+    wrapped, state = ASGIWrapper(cast(Any, app)), ConnectionState({})
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(close_when_cancelled)
+        try:
+            await TCPServer(wrapped, config, WorkerContext(None), state, cast(Any, stream)).run()
+        except Exception:
+            _log.info("a viewer's connection failed, and play goes on", exc_info=True)
+        nursery.cancel_scope.cancel()
 
 
 def _is_ours(headers: Headers) -> bool:
