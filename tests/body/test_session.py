@@ -30,7 +30,7 @@ class Seat:
 
 
 @pytest.fixture
-async def seat(tmp_path, autojump_clock):
+async def seat(tmp_path):
     seat = Seat(tmp_path)
     yield seat
     seat.record.end("off", "now")
@@ -60,7 +60,9 @@ async def test_a_record_is_read_in_every_form(seat, tmp_path):
         assert (loaded.head, loaded.actions) == (clean.head, clean.actions), form
 
 
-async def test_an_action_is_stored_before_it_runs_and_does_not_roll_while_it_does(seat, nursery):
+async def test_an_action_is_stored_before_it_runs_and_does_not_roll_while_it_does(
+    seat, nursery, autojump_clock
+):
     act, seat.body.act = seat.body.act, stall
     nursery.start_soon(seat.act, "slow")
     await trio.sleep(1)
@@ -75,7 +77,7 @@ async def test_an_action_is_stored_before_it_runs_and_does_not_roll_while_it_doe
     assert seat.stored().actions["slow"]["status"] == "cancelled"
 
 
-async def test_there_is_one_writer_and_its_calls_extend_the_lease(seat):
+async def test_there_is_one_writer_and_its_calls_extend_the_lease(seat, autojump_clock):
     for number in range(3):
         await trio.sleep(20)
         await seat.act(f"a{number}")
@@ -88,7 +90,7 @@ async def test_there_is_one_writer_and_its_calls_extend_the_lease(seat):
         await seat.act("late")
 
 
-async def test_a_lapse_pauses_the_body_until_the_lease_is_renewed(seat):
+async def test_a_lapse_pauses_the_body_until_the_lease_is_renewed(seat, autojump_clock):
     await trio.sleep(31)
     with pytest.raises(LeaseLapsedError):
         await seat.act("a")
@@ -98,7 +100,7 @@ async def test_a_lapse_pauses_the_body_until_the_lease_is_renewed(seat):
     assert seat.stored().head["phase"] == "active"
 
 
-async def test_a_lapse_cancels_the_open_action(seat):
+async def test_a_lapse_cancels_the_open_action(seat, autojump_clock):
     seat.body.act = stall
     with pytest.raises(ClankieError, match="its lease ran out"):
         await seat.act("a")
@@ -109,7 +111,7 @@ async def test_only_resume_lifts_a_pause(seat):
     seat.session.pause("tea")
     seat.session.renew(seat.token)
     refusal = (await seat.act("a")).refusal
-    assert (refusal.code, refusal.reason) == ("session_paused", "paused: tea")
+    assert (refusal.code, refusal.reason) == ("session_paused", 'the game is paused: "tea"')
     assert seat.body.actions == []
     seat.session.resume()
     assert (await seat.act("a")).status == "completed"
