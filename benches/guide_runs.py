@@ -21,7 +21,7 @@ def report(rom: Path, seed: int, journals: str) -> bool:
         {part["kind"]: part["data"] for part in record["evidence"]["decision"]["observations"]}
         for record in records
     ]
-    rival = next((n for n, seen in enumerate(decided) if "rival_battle" in str(seen)), None)
+    rival = next((n for n, t in enumerate(turns, 1) if "rival_battle" in t["milestones"]), None)
     print(
         f"{rom.stem} seed {seed}: {run.outcome} in {run.turns} turns (rival_battle in {rival}),",
         f"{sum(turn['outcome'] != 'accepted' for turn in turns)} rejected,",
