@@ -54,6 +54,7 @@ struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, const st
 	GBAOverrideApplyDefaults(gba, NULL);
 	ARMReset(&m->cpu);
 	run_init(m);
+	bios_init(m);
 	copy_init(m);
 	sound_init(m);
 	if (shortcuts) {
@@ -81,6 +82,7 @@ void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw, const struct
 	gba->video.frameskipCounter = !draw;
 	/* With windows off, mGBA would take this from whichever line it happened to draw last. */
 	m->renderer.windows[0].control.priority = 0;
+	m->bios_budget = BIOS_BUDGET;
 	gba->keysActive = buttons;
 	GBATestKeypadIRQ(gba);
 	uint32_t frame = gba->video.frameCounter, start = now(m);

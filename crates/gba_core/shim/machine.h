@@ -7,6 +7,8 @@
 #include <mgba/internal/gba/serialize.h>
 
 #define PIXELS (GBA_VIDEO_HORIZONTAL_PIXELS * GBA_VIDEO_VERTICAL_PIXELS)
+/* Bytes that BIOS calls may move in a frame: ten times all the memory that they can write to. */
+#define BIOS_BUDGET (4 << 20)
 #define HEAT_COUNTERS 4096
 #define MAX_HOT_SPOTS 128
 
@@ -66,6 +68,10 @@ struct Machine {
 	size_t hot_count;
 	struct HotSpot hot[MAX_HOT_SPOTS];
 
+	/* bios.c */
+	uint32_t bios_budget;
+	uint32_t (*plain_load8)(struct ARMCore*, uint32_t address, int* cycles);
+
 	/* copy.c */
 	void (*stock_dma)(struct mTiming*, void*, uint32_t);
 
@@ -93,6 +99,9 @@ static inline uint32_t now(const struct Machine* m) {
 
 void run_init(struct Machine*);
 void run_until_event(struct Machine*);
+
+void bios_init(struct Machine*);
+void bios_call(struct ARMCore*, int number);
 
 void copy_init(struct Machine*);
 bool copy_for_bios(struct Machine*, bool in_eights);

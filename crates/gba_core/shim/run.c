@@ -203,8 +203,9 @@ static void run_thumb(struct Machine* m) {
 /* A round is four cycles and takes four from r11. One is left to run, to set the flags. */
 static void skip_stall_loop(struct ARMCore* cpu) {
 	int32_t cycles = cpu->nextEvent - cpu->cycles;
-	cycles = ((cpu->gprs[11] < cycles ? cpu->gprs[11] : cycles) & ~3) - 4;
-	if (cycles > 0) {
+	cycles = (cpu->gprs[11] < cycles ? cpu->gprs[11] : cycles) & ~3;
+	if (cycles > 4) {
+		cycles -= 4;
 		cpu->cycles += cycles;
 		cpu->gprs[11] -= cycles;
 	}

@@ -132,10 +132,10 @@ static uint32_t store_multiple(struct ARMCore* cpu, uint32_t address, int mask, 
 	return address;
 }
 
-static void bios_call(struct ARMCore* cpu, int number) {
+static void quick_bios_call(struct ARMCore* cpu, int number) {
 	bool is_copy = number == GBA_SWI_CPU_SET || number == GBA_SWI_CPU_FAST_SET;
 	if (!is_copy || !copy_for_bios(MACHINE_OF(cpu, cpu), number == GBA_SWI_CPU_FAST_SET)) {
-		GBASwi16(cpu, number);
+		bios_call(cpu, number);
 	}
 }
 
@@ -156,7 +156,7 @@ void turbo_init(struct Machine* m) {
 	struct ARMMemory* bus = &m->cpu.memory;
 	bus->load8 = load8, bus->load16 = load16, bus->load32 = load32, bus->loadMultiple = load_multiple;
 	bus->store8 = store8, bus->store16 = store16, bus->store32 = store32, bus->storeMultiple = store_multiple;
-	m->cpu.irqh.swi16 = bios_call;
+	m->cpu.irqh.swi16 = quick_bios_call;
 	for (int i = 0; i < 2; ++i) {
 		m->stock_timers[i] = m->gba.timers[i].event.callback;
 		m->gba.timers[i].event.callback = i ? silent_timer_1 : silent_timer_0;
