@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 __all__ = [
     "MAX_CARTRIDGE_SIZE",
+    "MAX_FILE_SIZE",
     "TIMING_VERSION",
     "Cartridge",
     "Emulator",
@@ -15,6 +16,7 @@ __all__ = [
 ]
 
 MAX_CARTRIDGE_SIZE: int
+MAX_FILE_SIZE: int
 TIMING_VERSION: int
 
 def encode_png(rgb: bytes) -> bytes: ...
@@ -63,6 +65,7 @@ class Emulator:
     def save_raw_state(self) -> bytes: ...
     def load_state(self, state: bytes) -> None: ...
     def load_save(self, save: bytes) -> None: ...
+    def save_memory(self) -> bytes: ...
     def fork(self) -> Emulator: ...
 
 @final

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeAlias, TypeVar
 
 from clankie import _core
 from clankie.errors import ClankieError
+from clankie.files import replacing
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,7 +32,7 @@ class Emulator:
 
     `rom` is a cartridge's path or bytes; without it, the practice cartridge. `"accurate"` matches
     stock mGBA and has sound. `"turbo"` keeps the game's rules, without sound and with its own
-    timing. No file is ever written.
+    timing. The files that it is given are never written.
     """
 
     def __init__(self, rom: Source | _core.Cartridge | None = None, speed: Speed = "turbo") -> None:
@@ -114,6 +115,22 @@ class Emulator:
         """Fill the cartridge's save memory from a `.sav`. Games read it as they start."""
         _load(save, "save file", self._native.load_save)
 
+    def export_save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write what the game has saved as a `.sav`, for another emulator or a flash cartridge."""
+        if not isinstance(path, str | os.PathLike):
+            raise ClankieError(f"a save file must be a path, not {type(path).__name__}")
+        save, name = self._native.save_memory(), os.fsdecode(path)
+        if not save.strip(b"\xff"):
+            raise ClankieError("there is nothing to export: save from the game's own menu first")
+        try:
+            target = Path(name).expanduser()
+            if not overwrite and target.is_file():
+                raise ClankieError(f"{name!r} exists: pass overwrite=True to replace it")
+            with replacing(target) as draft:
+                draft.write_bytes(save)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise ClankieError(f"cannot write {name!r}: {_cause(error)}") from None
+
     def fork(self) -> Self:
         """An independent emulator in the same state."""
         twin = copy.copy(self)
@@ -136,20 +153,22 @@ def _unsigned(value: int, name: str) -> int:
     raise ClankieError(f"{name} must be a whole number from 0 to {2**32 - 1}, not {value!r}")
 
 
+def _cause(error: Exception) -> object:
+    return getattr(error, "strerror", None) or error
+
+
 def _load(source: Source, what: str, use: Callable[[bytes], _T]) -> _T:
     """Give `use` the contents of `source`, and name the file in any error."""
     if isinstance(source, Bytes):
         return use(bytes(source))
     if not isinstance(source, str | os.PathLike):
         raise ClankieError(f"a {what} must be a path or bytes, not {type(source).__name__}")
-    name = os.fspath(source)
+    name = os.fsdecode(source)
     try:
         with Path(name).expanduser().open("rb") as file:
-            # Nothing that we load is larger than a cartridge.
-            contents = file.read(_core.MAX_CARTRIDGE_SIZE + 1)
+            contents = file.read(_core.MAX_FILE_SIZE + 1)
     except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ClankieError(f"cannot read the {what} {name!r}: {cause}") from None
+        raise ClankieError(f"cannot read the {what} {name!r}: {_cause(error)}") from None
     try:
         return use(contents)
     except ClankieError as error:

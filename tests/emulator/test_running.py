@@ -130,7 +130,7 @@ def test_bad_arguments_name_their_cause_and_change_nothing(call, cause):
         (b"\0\0\0\xea" * 4, "16 bytes is shorter than a header"),
         (bytes(0x104) + b"\xce\xed\x66\x66" + bytes(0x7EF8), "original Game Boy"),
         (b"POKEMON D".ljust(0x15C, b"\0") + b"\x56\xcf" + bytes(0x4000), "for the DS"),
-        (b"PK\x03\x04" + bytes(400), "zip archive"),
+        (b"PK\x03\x04" + bytes(400), "archive that is damaged"),
         (b"<html>" * 100, "no cartridge header"),
         (b"\0\0\0\xea".ljust(2**25 + 1, b"\0"), "larger than 32 MiB"),
     ],

@@ -6,33 +6,16 @@ import random
 import struct
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
 import pytest
 
 from clankie import ClankieError, Emulator
+from forms import as_png, as_raw, as_retroarch, gzipped, patched, zipped
 
 EWRAM = 0x02000000
 SPEEDS = ["turbo", "accurate"]
 FORMAT_1 = Path(__file__).with_name("counter-format-1.state.gz")
-
-
-def chunk(kind, body):
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
-
-
-def as_png(emulator, save=None):
-    """What desktop mGBA writes."""
-    extra = chunk(b"gbAs", zlib.compress(emulator._native.save_raw_state()))
-    if save:
-        extra += chunk(b"gbAx", struct.pack("<II", 2, len(save)) + zlib.compress(save))
-    return emulator.png()[:-12] + extra + chunk(b"IEND", b"")
-
-
-def as_raw(emulator, save=None):
-    raw = emulator._native.save_raw_state()
-    return raw + struct.pack("<IIQ16x", 2, len(save), len(raw) + 32) + save if save else raw
 
 
 @pytest.fixture(params=["practice", "firered", "emerald"])
@@ -121,7 +104,16 @@ def test_sections_from_later_releases_are_skipped(counter):
     assert other.save_state() == state
 
 
-@pytest.mark.parametrize("form", [as_png, as_raw])
+@pytest.mark.parametrize(
+    "form",
+    [
+        as_png,
+        as_raw,
+        as_retroarch,
+        lambda source, save=None: gzipped(as_raw(source, save)),
+        lambda source, save=None: zipped({"a.gba": b"", "a.SS1": as_png(source, save)}),
+    ],
+)
 def test_mgba_states_load_with_their_save_memory(form, counter):
     source, emulator = Emulator(counter), Emulator(counter)
     source.load_save(bytes(0x8000))
@@ -133,6 +125,63 @@ def test_mgba_states_load_with_their_save_memory(form, counter):
     emulator.load_state(form(source))
     emulator.run()
     assert emulator.read(EWRAM + 8, 1) == b"\xff"
+
+
+def test_a_state_that_has_the_mark_of_a_ds_file_by_chance(counter):
+    source, emulator = Emulator(counter), Emulator(counter)
+    source.run(3)
+    emulator.load_state(patched(as_raw(source), 0x15C, 0xCF56))
+    assert emulator.frame == 3
+
+
+def of_version(raw, version):
+    """The same moment, with the fields where that version of the format has them."""
+    if version < 7:
+        raw = raw[:0x1E0] + raw[0x1F4:0x1F8] + bytes(0x14) + raw[0x1F8:]
+    if version < 6:
+        raw = patched(raw, 0x610, 0)
+    return patched(raw, 0, 0x01000000 + version)
+
+
+@pytest.mark.parametrize("speed", SPEEDS)
+@pytest.mark.parametrize("version", range(2, 12))
+def test_states_of_other_mgba_versions_run_on_alike(version, speed, counter):
+    source, emulator = Emulator(counter, speed), Emulator(counter, speed)
+    source.run(3)
+    # Three minutes in, where a time that is taken as absolute lies in the future.
+    raw = as_raw(source)
+    for offset in (0xC, 0x1E0):
+        raw = patched(raw, offset, struct.unpack_from("<I", raw, offset)[0] + 0xC0000000)
+    source.load_state(raw)
+    emulator.load_state(of_version(raw, version))
+    for each in (source, emulator):
+        each.run(5)
+    assert (emulator.state_digest(), emulator.digest()) == (source.state_digest(), source.digest())
+
+
+@pytest.mark.parametrize("version", [2, 4, 6])
+def test_an_old_state_has_sound_at_once(version, rom, state):
+    source, emulator = (Emulator(rom("emerald"), "accurate") for _ in range(2))
+    source.load_state(state("emerald", "on_land_before_water"))
+    emulator.load_state(of_version(patched(as_raw(source), 0xC, 0xC0000000), version))
+    emulator.run(30)
+    assert emulator.audio()[-4000:].std(axis=0).min() > 100
+
+
+def test_a_state_that_waits_in_the_bios_needs_mgba_0_9():
+    emulator = Emulator()
+    emulator.run(30)
+    raw = as_raw(emulator)
+    with pytest.raises(ClankieError, match="inside the BIOS of an older mGBA"):
+        emulator.load_state(of_version(raw, 3))
+    with pytest.raises(ClankieError, match="inside a real BIOS"):
+        emulator.load_state(patched(raw, 4, 0xBAAE187F))
+    emulator.load_state(of_version(raw, 4))
+
+
+def test_a_state_of_another_revision_names_both(rom, state):
+    with pytest.raises(ClankieError, match=r"another revision \(FireRed 1.1, not FireRed 1.0\)"):
+        Emulator(rom("firered")).load_state(state("firered", "on_land_before_water"))
 
 
 def test_a_png_brings_its_picture_and_a_raw_state_gets_one_drawn(counter):
@@ -171,10 +220,6 @@ def test_the_users_files_are_never_written(footer, counter, tmp_path):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == files
 
 
-def patched(raw, offset, value):
-    return raw[:offset] + struct.pack("<I", value) + raw[offset + 4 :]
-
-
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -188,6 +233,11 @@ def patched(raw, offset, value):
         (lambda e: as_png(e, bytes(2**20)), "compressed data is damaged"),
         (lambda e: patched(e.save_state(), 16, 2), "needs a newer Clankie"),
         (lambda e: patched(as_raw(e), 0, 0x010000FF), "newer mGBA"),
+        (lambda e: patched(as_raw(e), 0, 0x01000001), "mGBA 0.5 or older"),
+        (lambda e: as_retroarch(e)[:-1], "damaged or cut short"),
+        (lambda e: gzipped(e.save_state() + bytes(8 << 20)), "larger than 8 MiB"),
+        (lambda e: bytes(Emulator().cartridge), "it is a cartridge"),
+        (lambda e: patched(patched(as_raw(e), 0x2A4, 1), 0x2A8, 0xA6), "clock is damaged"),
         (lambda e: Emulator().save_state(), r"another cartridge \(.+, not COUNTER\)"),
         (lambda e: Emulator(bytes(e.cartridge)[:-1] + b"1").save_state(), "another revision"),
         (lambda e: as_png(Emulator(bytes(e.cartridge)[:-1] + b"1")), "another revision"),

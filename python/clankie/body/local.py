@@ -15,10 +15,12 @@ from clankie.contracts import Action, Limits, Observation
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
+from clankie.textfiles import UnreadableError, read_text
 
 StrPath = str | os.PathLike[str]
 # What encodeURIComponent leaves alone, and `quote` does not.
 _URI_MARKS = "!*'()"
+_MAX_SYMBOL_BYTES = 64 << 20
 
 
 class LocalBody:
@@ -43,10 +45,11 @@ class LocalBody:
             raise ClankieError(f"limits must be a clankie.Limits, not {limits!r}")
         self.limits = limits or Limits()
         self.emulator = emulator = Emulator(rom, speed)
-        if save is not None:
-            emulator.load_save(save)
         if state is not None:
             emulator.load_state(state)
+        # After the state, which replaces the save memory with its own.
+        if save is not None:
+            emulator.load_save(save)
         start_state = None if state is None and save is None else emulator.save_state()
         self._session = _core.Session(emulator._native, seed, _read_symbols(symbols))
         self._seen: tuple[int, Sight] | None = None
@@ -125,8 +128,9 @@ def _where(source: object) -> str | None:
 def _read_symbols(path: StrPath | None) -> str | None:
     if path is None:
         return None
+    if not isinstance(path, str | os.PathLike):
+        raise ClankieError(f"symbols must be a path, not {type(path).__name__}")
     try:
-        return Path(path).expanduser().read_text(encoding="utf-8-sig")
-    except (OSError, ValueError, TypeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ClankieError(f"cannot read the symbol file {str(path)!r}: {cause}") from None
+        return read_text(path, _MAX_SYMBOL_BYTES)
+    except UnreadableError as error:
+        raise ClankieError(f"cannot read the symbol file {error.path!r}: {error.cause}") from None

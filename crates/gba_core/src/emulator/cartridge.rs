@@ -1,5 +1,6 @@
 //! A cartridge image, held once however many emulators play it.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
@@ -8,18 +9,24 @@ use memmap2::{Mmap, MmapMut, MmapOptions};
 use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
+use super::files::Kind;
 use super::shortcuts::Shortcuts;
-use super::{Error, Result};
+use super::{Error, Result, dumps};
 
 /// The console's whole cartridge address space, and so the largest image.
 pub const MAX_CARTRIDGE_SIZE: usize = 32 << 20;
 const MAX_NATIVE_CODE: usize = 64 << 20;
 const HEADER_SIZE: usize = 0xC0;
+const NO_HEADER: &str = "it has no cartridge header";
 /// Images of this size appear four times over.
 const MIRRORED_SIZE: usize = 1 << 20;
 
 #[derive(Clone)]
-pub struct Cartridge(Arc<Image>);
+pub struct Cartridge {
+    image: Arc<Image>,
+    /// Of the file before it was untrimmed or unpadded. States that mGBA saved from it carry this.
+    dump_crc32: u32,
+}
 
 struct Image {
     /// Nameless, so nothing else can change it. Emulators map it copy-on-write.
@@ -37,29 +44,26 @@ struct Image {
 static OPEN: Mutex<Vec<Weak<Image>>> = Mutex::new(Vec::new());
 
 impl Cartridge {
-    pub fn new(bytes: &[u8]) -> Result<Self> {
-        check(bytes).map_err(Error::Cartridge)?;
-        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
-        open.retain(|image| image.strong_count() > 0);
-        let mut cartridges = open.iter().filter_map(Weak::upgrade).map(Self);
-        if let Some(same) = cartridges.find(|cartridge| cartridge.bytes() == bytes) {
-            return Ok(same);
-        }
-        let image = Arc::new(Image::new(bytes)?);
-        open.push(Arc::downgrade(&image));
-        Ok(Self(image))
+    /// Takes an image as people have it: in an archive, trimmed or padded.
+    pub fn new(file: &[u8]) -> Result<Self> {
+        let dump = Kind::Cartridge.unpack(file)?;
+        let bytes = dumps::restore(&dump)?;
+        check(&bytes).map_err(Error::Cartridge)?;
+        let image = Image::shared(&bytes)?;
+        let restored = matches!(bytes, Cow::Owned(_));
+        Ok(Self { dump_crc32: if restored { crc32fast::hash(&dump) } else { image.crc32 }, image })
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.0.view[..self.0.length]
+        &self.image.view[..self.image.length]
     }
 
     pub fn sha1(&self) -> [u8; 20] {
-        self.0.sha1
+        self.image.sha1
     }
 
     pub fn sha256(&self) -> [u8; 32] {
-        *self.0.sha256.get_or_init(|| Sha256::digest(self.bytes()).into())
+        *self.image.sha256.get_or_init(|| Sha256::digest(self.bytes()).into())
     }
 
     pub fn title(&self) -> String {
@@ -72,20 +76,25 @@ impl Cartridge {
     }
 
     pub(super) fn crc32(&self) -> u32 {
-        self.0.crc32
+        self.image.crc32
+    }
+
+    /// Whether a state with this checksum of its cartridge was saved from this one.
+    pub(super) fn has_crc32(&self, crc32: u32) -> bool {
+        [self.image.crc32, self.dump_crc32].contains(&crc32)
     }
 
     pub(super) fn shortcuts(&self) -> &Shortcuts {
-        &self.0.shortcuts
+        &self.image.shortcuts
     }
 
     pub(super) fn native_code(&self) -> &gba_jit::Cache {
-        &self.0.native_code
+        &self.image.native_code
     }
 
     /// As much of the address space as the image answers for, by mGBA's rules.
     pub(super) fn visible(&self) -> &[u8] {
-        &self.0.view[..match self.0.length {
+        &self.image.view[..match self.image.length {
             MIRRORED_SIZE => 4 * MIRRORED_SIZE,
             length if length.is_power_of_two() => length,
             _ => MAX_CARTRIDGE_SIZE,
@@ -95,11 +104,23 @@ impl Cartridge {
     /// The address space for one emulator, whose clock and debug port write to it.
     pub(super) fn map_private(&self) -> io::Result<MmapMut> {
         // SAFETY: the file has no name and is never written after `Image::new`.
-        unsafe { MmapOptions::new().map_copy(&self.0.file) }
+        unsafe { MmapOptions::new().map_copy(&self.image.file) }
     }
 }
 
 impl Image {
+    fn shared(bytes: &[u8]) -> io::Result<Arc<Self>> {
+        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+        open.retain(|image| image.strong_count() > 0);
+        let mut images = open.iter().filter_map(Weak::upgrade);
+        if let Some(same) = images.find(|image| image.view[..image.length] == *bytes) {
+            return Ok(same);
+        }
+        let image = Arc::new(Self::new(bytes)?);
+        open.push(Arc::downgrade(&image));
+        Ok(image)
+    }
+
     fn new(bytes: &[u8]) -> io::Result<Self> {
         let mut file = nameless_file()?;
         for _ in 0..if bytes.len() == MIRRORED_SIZE { 4 } else { 1 } {
@@ -139,18 +160,19 @@ pub(super) fn header_text(field: &[u8]) -> String {
 }
 
 fn check(bytes: &[u8]) -> std::result::Result<(), String> {
-    let has = |offset, mark: &[u8]| bytes.get(offset..).is_some_and(|rest| rest.starts_with(mark));
-    let starts_with_a_branch = has(3, &[0xEA]);
+    let length = bytes.len();
+    let Some(header) = bytes.first_chunk::<HEADER_SIZE>() else {
+        return Err(format!("{length} bytes is shorter than a header"));
+    };
     // Homebrew whose header was never filled in has neither the logo nor the fixed byte.
-    let blank_logo = bytes.get(4..0xA0).is_some_and(|logo| logo.iter().all(|&byte| byte == 0));
-    Err(match bytes.len() {
-        0 => "it is empty".into(),
-        _ if has(0x104, &[0xCE, 0xED, 0x66, 0x66]) => "it is for the original Game Boy".into(),
-        _ if has(0x15C, &[0x56, 0xCF]) && !starts_with_a_branch => "it is for the DS".into(),
-        _ if has(0, b"PK\x03\x04") => "it is a zip archive".into(),
-        length if length < HEADER_SIZE => format!("{length} bytes is shorter than a header"),
-        length if length > MAX_CARTRIDGE_SIZE => "it is larger than 32 MiB".into(),
-        _ if starts_with_a_branch && (has(0xB2, &[0x96]) || blank_logo) => return Ok(()),
-        _ => "it has no cartridge header".into(),
-    })
+    let is_filled_in_or_blank = header[0xB2] == 0x96 || header[4..0xA0].iter().all(|&it| it == 0);
+    let [low, middle, high, 0xEA, ..] = *header else { return Err(NO_HEADER.into()) };
+    let entry = 8 + 4 * (i32::from_le_bytes([0, low, middle, high]) >> 8);
+    if !is_filled_in_or_blank {
+        Err(NO_HEADER.into())
+    } else if entry >= length as i32 {
+        Err(format!("it is cut short, with {length} bytes and code that starts at {entry}"))
+    } else {
+        Ok(())
+    }
 }

@@ -1,4 +1,5 @@
 //! The state files that mGBA itself writes: a PNG with private chunks, or a raw state and a table.
+//! Under RetroArch the second comes in a wrapper.
 
 use std::io::Read;
 
@@ -6,48 +7,57 @@ use flate2::read::ZlibDecoder;
 
 use super::picture::Picture;
 use super::raw::{RAW_SIZE, Raw};
-use super::{Error, MAX_SAVE_SIZE, Result};
+use super::save::MAX_SAVE_SIZE;
+use super::state::next_section;
+use super::{Error, Result};
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+const STATE_CHUNK: &[u8] = b"gbAs";
+const RETROARCH_MAGIC: &[u8] = b"RASTATE\x01";
 /// `EXTDATA_SAVEDATA`
 const SAVE_TAG: u32 = 2;
 
-#[derive(Default)]
 pub struct Foreign {
     pub raw: Vec<u8>,
     pub save: Vec<u8>,
     pub picture: Option<Picture>,
 }
 
+/// For telling a state from other kinds of file, some of which can start with any bytes.
+pub fn is_state(file: &[u8]) -> bool {
+    file.starts_with(RETROARCH_MAGIC)
+        || file.starts_with(PNG_SIGNATURE) && memchr::memmem::find(file, STATE_CHUNK).is_some()
+        || Raw::has_magic(file) && file.len() >= RAW_SIZE
+}
+
 impl Foreign {
     pub fn read(file: &[u8]) -> Result<Self> {
         if let Some(chunks) = file.strip_prefix(PNG_SIGNATURE) {
-            Ok(Self { picture: Picture::from_png(file), ..Self::from_chunks(chunks)? })
-        } else if Raw::has_magic(file) {
+            return Ok(Self { picture: Picture::from_png(file), ..Self::from_chunks(chunks)? });
+        }
+        let file = file.strip_prefix(RETROARCH_MAGIC).map_or(Ok(file), core_section)?;
+        if Raw::has_magic(file) {
             Self::from_raw(file)
-        } else if file.is_empty() {
-            Err(Error::state("it is empty"))
         } else {
             Err(Error::state("it is neither Clankie's nor mGBA's"))
         }
     }
 
     fn from_chunks(mut chunks: &[u8]) -> Result<Self> {
-        let mut state = Self::default();
+        let (mut raw, mut save) = (None, None);
         loop {
-            let (kind, body) = next_chunk(&mut chunks).ok_or_else(cut_short)?;
-            match kind {
-                b"gbAs" => state.raw = inflate(body, RAW_SIZE)?,
-                b"gbAx" if body.starts_with(&SAVE_TAG.to_le_bytes()) => {
-                    state.save = inflate(body.get(8..).ok_or_else(cut_short)?, MAX_SAVE_SIZE)?;
+            match next_chunk(&mut chunks).ok_or_else(cut_short)? {
+                (STATE_CHUNK, body) => raw = Some(body),
+                (b"gbAx", body) if body.starts_with(&SAVE_TAG.to_le_bytes()) => {
+                    save = Some(body.get(8..).ok_or_else(cut_short)?);
                 }
-                b"IEND" if state.raw.is_empty() => {
-                    return Err(Error::state("it is a picture with no state in it"));
-                }
-                b"IEND" => return Ok(state),
+                (b"IEND", _) => break,
                 _ => {}
             }
         }
+        let raw = raw.ok_or_else(|| Error::state("it is a picture with no state in it"))?;
+        let save = save.map(|save| inflate(save, MAX_SAVE_SIZE)).transpose()?;
+        Ok(Self { raw: inflate(raw, RAW_SIZE)?, save: save.unwrap_or_default(), picture: None })
     }
 
     fn from_raw(file: &[u8]) -> Result<Self> {
@@ -64,6 +74,12 @@ impl Foreign {
         };
         Ok(Self { raw: raw.to_vec(), save: save.to_vec(), picture: None })
     }
+}
+
+/// RetroArch's sections have the form of ours.
+fn core_section(mut sections: &[u8]) -> Result<&[u8]> {
+    let mut sections = std::iter::from_fn(|| next_section(&mut sections));
+    sections.find_map(|(tag, body)| (tag == b"MEM ").then_some(body)).ok_or_else(cut_short)
 }
 
 fn cut_short() -> Error {

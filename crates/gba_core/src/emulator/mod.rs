@@ -2,20 +2,26 @@
 #![allow(unsafe_code)]
 
 mod cartridge;
+mod dumps;
 mod error;
+mod files;
 mod foreign;
 mod machine;
 mod mixer;
 mod picture;
 mod raw;
+mod save;
 mod shortcuts;
 mod state;
 
 pub use cartridge::{Cartridge, MAX_CARTRIDGE_SIZE};
+pub use dumps::PRACTICE_IMAGE;
 pub use error::{Error, Result};
+pub use files::MAX_FILE_SIZE;
 pub use picture::{HEIGHT, Rgb, WIDTH, encode_png};
 use xxhash_rust::xxh3::Xxh3;
 
+use self::files::Kind;
 use self::foreign::Foreign;
 use self::machine::{Extras, Machine};
 use self::picture::{PICTURE_SIZE, Picture};
@@ -26,8 +32,6 @@ use crate::memory::Memory;
 
 /// Rises whenever the same input would give another run in [`Speed::Turbo`].
 pub const TIMING_VERSION: u32 = 1;
-/// The largest save chip, with room for the clock footer that emulators append.
-const MAX_SAVE_SIZE: usize = 0x20000 + 0x100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Speed {
@@ -195,6 +199,7 @@ impl Emulator {
 
     /// Loads one of our states or one of mGBA's. After an error the game is as it was.
     pub fn load_state(&mut self, file: &[u8]) -> Result<()> {
+        let file = &*Kind::State.unpack(file)?;
         if let Some(sections) = file.strip_prefix(state::MAGIC) {
             let state = State::read(sections)?;
             let raw = Raw::check(state.raw, self.cartridge())?;
@@ -204,7 +209,8 @@ impl Emulator {
             self.restore(raw, state.extras, state.save);
             self.picture.rgb_mut().copy_from_slice(state.picture);
         } else {
-            let state = Foreign::read(file)?;
+            let mut state = Foreign::read(file)?;
+            Raw::upgrade(&mut state.raw)?;
             let raw = Raw::check(&state.raw, self.cartridge())?;
             let picture = state.picture.map_or_else(|| self.draw_aside(raw), Ok)?;
             self.restore(raw, None, &state.save);
@@ -230,21 +236,18 @@ impl Emulator {
 
     /// Replaces the cartridge's battery-backed memory. Games read it when they start.
     pub fn load_save(&mut self, file: &[u8]) -> Result<()> {
-        // Emulators append a clock footer of a few bytes.
-        let size = file.len() & !0xFF;
-        let kind = match size {
-            0x8000 => 1,
-            0x10000 => 2,
-            0x20000 => 3,
-            0x2000 => 4,
-            0x200 => 5,
-            _ => return Err(Error::Save(format!("no save chip holds {} bytes", file.len()))),
-        };
-        if self.machine.save_memory().is_empty() {
+        let file = Kind::Save.unpack(file)?;
+        let (save, kind) = save::read(&file, self.machine.save_memory().len())?;
+        if let Some(kind) = kind {
             self.machine.set_save_type(kind);
         }
-        self.fill_save_memory(&file[..size]);
+        self.fill_save_memory(save);
         Ok(())
+    }
+
+    /// The cartridge's battery-backed memory, which is a `.sav`. Empty if none is known yet.
+    pub fn save_memory(&mut self) -> &[u8] {
+        self.machine.save_memory()
     }
 
     fn fill_save_memory(&mut self, save: &[u8]) {

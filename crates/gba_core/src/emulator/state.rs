@@ -89,7 +89,7 @@ impl<'a> State<'a> {
     }
 }
 
-fn next_section<'a>(sections: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
+pub fn next_section<'a>(sections: &mut &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
     let tag = sections.split_off(..4)?;
     let length = u32::from_le_bytes(*sections.split_off(..4)?.first_chunk()?) as usize;
     Some((tag, &sections.split_off(..length.checked_next_multiple_of(8)?)?[..length]))

@@ -197,6 +197,10 @@ impl PyEmulator {
         Ok(self.lock(py).load_save(save)?)
     }
 
+    fn save_memory(&self, py: Python) -> Vec<u8> {
+        self.lock(py).save_memory().to_vec()
+    }
+
     fn fork(&self, py: Python) -> PyResult<Self> {
         Ok(Self(Mutex::new(self.with(py, Emulator::fork)?)))
     }

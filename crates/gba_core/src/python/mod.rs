@@ -18,6 +18,7 @@ impl From<crate::emulator::Error> for PyErr {
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("TIMING_VERSION", crate::emulator::TIMING_VERSION)?;
     module.add("MAX_CARTRIDGE_SIZE", crate::emulator::MAX_CARTRIDGE_SIZE)?;
+    module.add("MAX_FILE_SIZE", crate::emulator::MAX_FILE_SIZE)?;
     module.add_function(wrap_pyfunction!(emulator::encode_png, module)?)?;
     module.add_class::<emulator::PyCartridge>()?;
     module.add_class::<emulator::PyEmulator>()?;

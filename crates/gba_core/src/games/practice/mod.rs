@@ -16,9 +16,8 @@ use super::menu::{Keyboard, Menu};
 use super::scene::{Dialog, Scene};
 use super::team::{Bag, Battle, Party, Trainer};
 use super::{Game, Profile};
+use crate::emulator::PRACTICE_IMAGE as IMAGE;
 use crate::memory::Memory;
-
-const IMAGE: &[u8] = include_bytes!("../../../../../python/clankie/practice.gba");
 
 /// `game`
 const GAME: u32 = 0x0300_0000;
