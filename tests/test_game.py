@@ -41,7 +41,8 @@ def test_the_public_namespace():
 def test_importing_and_help_load_nothing_heavy(code):
     probe = f"{code}; import sys; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
-    assert {"numpy", "pydantic", "trio", "rich", "IPython", "clankie._core"}.isdisjoint(loaded)
+    heavy = "numpy pydantic trio rich IPython PIL keyring structlog jinja2 clankie._core"
+    assert set(heavy.split()) & set(loaded) == set()
 
 
 def test_an_observation_follows_whatever_is_done_to_the_emulator():
