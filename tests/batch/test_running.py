@@ -126,6 +126,7 @@ def test_bad_input_gets_one_line_and_nothing_is_played(desk):
         (["--out", desk.out, "--max-cost", "nan"], "--max-cost"),
         (["--out", desk.out, "--per-provider", "0"], "--per-provider"),
         (["--out", desk.out, "--per-provider", "acme=2"], "no run waits"),
+        (["--out", desk.out, "--ray", "[head"], "HOST:PORT"),
     ]:
         done = desk.clankie("batch", desk.plan, *options)
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)

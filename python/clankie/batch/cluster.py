@@ -28,6 +28,8 @@ _SECONDS_TO_START = 300
 _SECONDS_BETWEEN_BILLS = 0.5
 # A run that waits on a model needs a small part of a core.
 _WAITING_CPUS = 0.1
+# Ray would reserve 30% of the memory. What does not fit here, it spills to disk.
+_OBJECT_STORE_BYTES = 256 << 20
 
 PRIVATE = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 """Without the second, on any system, Ray swaps 127.0.0.1 for the machine's outside address."""
@@ -72,8 +74,8 @@ class Cluster:
         self._address, self._cpus, self._jobs = address, cpus, jobs
         self._ledger, self._timeout = ledger, timeout
         self._till: Any = None
-        host = urlsplit(address if "://" in address else f"//{address}").hostname
-        if address == LOCAL_RAY or host in _LOOPBACK:
+        self._host, self._port = _place(address)
+        if address == LOCAL_RAY or self._host in _LOOPBACK:
             os.environ.update(PRIVATE)
         self._ray: Any = import_module("ray")
 
@@ -127,7 +129,9 @@ class Cluster:
                 if self._address == LOCAL_RAY:
                     self._start(home, options)
                 else:
-                    _knock(self._address)
+                    if self._port:
+                        # Ray itself tries a wrong address for many minutes.
+                        socket.create_connection((self._host, self._port), timeout=10).close()
                     self._ray.init(self._address, **options)
             except (OSError, ValueError, RuntimeError, self._ray.exceptions.RayError) as error:
                 cause = getattr(error, "strerror", None) or " ".join(str(error).split())
@@ -146,6 +150,7 @@ class Cluster:
             self._ray.init(
                 LOCAL_RAY,
                 num_cpus=self._cpus,
+                object_store_memory=_OBJECT_STORE_BYTES,
                 include_dashboard=False,
                 _node_ip_address=_LOOPBACK[0],
                 _temp_dir=home,
@@ -198,11 +203,13 @@ async def _get(reference: Any) -> Any:
     return future.result()
 
 
-def _knock(address: str) -> None:
-    """Ray itself tries a wrong address for many minutes."""
-    place = urlsplit(address if "://" in address else f"//{address}")
-    if place.port:
-        socket.create_connection((place.hostname, place.port), timeout=10).close()
+def _place(address: str) -> tuple[str | None, int | None]:
+    """The host and the port. Only Ray's own words for a cluster have no port."""
+    with suppress(ValueError):
+        place = urlsplit(address if "://" in address else f"//{address}")
+        if address in (LOCAL_RAY, "auto") or (place.hostname and place.port):
+            return place.hostname, place.port
+    raise ClankieError(f"--ray takes HOST:PORT, auto or nothing, not {address!r}")
 
 
 def _own_modules() -> list[str]:

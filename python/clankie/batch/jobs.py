@@ -17,12 +17,12 @@ from clankie.contracts import Limits
 from clankie.emulator import Source
 from clankie.errors import ClankieError
 from clankie.loop.playthrough import Playthrough
+from clankie.minds import provider_of
 from clankie.run import Options, prepare
 
 Row = dict[str, Any]
 """A line of results.jsonl."""
 
-_PROVIDERS = ("anthropic", "openai")
 # What a batch decides for itself, or what makes sense for one run only.
 NOT_IN_A_BATCH = ("journal_dir", "checkpoint_dir", "resume", "world", "game", "allow_plain_tcp")
 _LARGEST_FILE = 2 * _core.MAX_CARTRIDGE_SIZE
@@ -56,7 +56,7 @@ class Job:
     scenario: str | None = None
     """The benchmark scenario that judges the run."""
     provider: str | None = None
-    """Whom the run waits for, if its mind is a model."""
+    """Whom the run waits for, if its mind or its voice is a model."""
 
     @property
     def may_cost(self) -> bool:
@@ -126,5 +126,5 @@ class JobMaker:
 
 
 def _provider(options: Mapping[str, Any]) -> str | None:
-    name = options["mind"].partition(":")[0]
-    return (options.get("base_url") or name) if name in _PROVIDERS else None
+    name = provider_of(options["mind"]) or provider_of(options.get("voice"))
+    return name and (options.get("base_url") or name).rstrip("/")

@@ -74,7 +74,7 @@ def provider_limits(given: list[str] | None) -> dict[str | None, int]:
         name, _, count = text.rpartition("=")
         if not (count.isdecimal() and len(count) < 6 and int(count)):
             raise ClankieError(f"--per-provider takes N or NAME=N, from 1 to 99999, not {text!r}")
-        limits[name or None] = int(count)
+        limits[name.rstrip("/") or None] = int(count)
     return limits
 
 
