@@ -70,6 +70,10 @@ def test_every_form_of_a_plan_gives_the_same_runs(read, form):
     [
         ("", "no runs"),
         ("[[runs]\n", "not TOML.*line 1"),
+        ("[[runs]]\nseed =\xa01\n", "line 2.*NO-BREAK SPACE"),
+        ("[[runs]]\nmind = \u201cguide\u201d\n", "LEFT DOUBLE QUOTATION MARK"),
+        ('[[runs]]\nrom = "C:\\Users\\a.gba"\n', "single quotes"),
+        ('[[runs]]\nrom = "D:\\games\\a.gba"\n', "single quotes"),
         ("[[run]]\n", "did you mean 'runs'"),
         ("seed = 1\n", "under a \\[\\[runs"),
         ("[[runs]]\n[[runs]]\nseeds = [1]\n", "table 2.*did you mean 'seed'"),
@@ -100,6 +104,11 @@ def test_a_bad_plan_names_its_cause(read, plan, cause):
     with pytest.raises(ClankieError, match=cause) as refusal:
         read(plan)
     assert str(refusal.value).isprintable()
+
+
+def test_a_task_may_hold_what_people_paste(read):
+    task = "Go\xa0north \U0001f9d1\u200d\U0001f33e\u3000"
+    assert read(f"[[runs]]\ntask = '{task}'\n")[0].options["task"] == task
 
 
 def test_an_option_from_a_command_line_is_typed_as_in_a_plan():

@@ -133,9 +133,12 @@ class Cluster:
                         # Ray itself tries a wrong address for many minutes.
                         socket.create_connection((self._host, self._port), timeout=10).close()
                     self._ray.init(self._address, **options)
-            except (OSError, ValueError, RuntimeError, self._ray.exceptions.RayError) as error:
+            # A node that is slow to start raises a bare Exception.
+            except Exception as error:
                 cause = getattr(error, "strerror", None) or " ".join(str(error).split())
-                raise ClankieError(f"cannot reach Ray at {self._address!r}: {cause}") from None
+                own = self._address == LOCAL_RAY
+                aim = "start Ray" if own else f"reach Ray at {self._address!r}"
+                raise ClankieError(f"cannot {aim}: {cause}") from None
             try:
                 yield
             finally:

@@ -8,6 +8,7 @@ import re
 import sys
 import tempfile
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -89,7 +90,7 @@ def _tables(text: str) -> list[dict[str, Any]]:
     try:
         plan = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise ClankieError(f"it is not TOML: {error}") from None
+        raise ClankieError(f"it is not TOML: {error}{_hint(text, str(error))}") from None
     for key in plan:
         if _spelling(key) in _KEYS:
             raise ClankieError(f"{key} must be under a [[runs]] line")
@@ -98,6 +99,17 @@ def _tables(text: str) -> list[dict[str, Any]]:
     if not tables or not all(isinstance(table, dict) for table in tables):
         raise ClankieError("it has no runs: each starts with a line [[runs]]")
     return tables
+
+
+def _hint(text: str, error: str) -> str:
+    """For the faults that are hard to see: a pasted character, and a Windows path."""
+    if not (place := re.search(r"line (\d+), column (\d+)\)$", error)):
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+    if error.startswith(("Unescaped", "Invalid hex")):
+        return "; a path with backslashes goes in 'single quotes'"
+    found = line[column - 1 : column]
+    return "" if found.isascii() else f"; that is a {unicodedata.name(found, ascii(found))}"
 
 
 def _expand(table: dict[str, Any], room: int) -> Iterator[dict[str, Any]]:

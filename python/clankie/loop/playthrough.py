@@ -1,6 +1,7 @@
 """The play loop: observe, decide, observe again, act, observe, describe, journal."""
 
 import inspect
+import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
@@ -28,6 +29,8 @@ from clankie.loop.thinking import MAX_REDECISIONS, Failure, Thinker, bounded, de
 
 MAX_FAILURES_IN_A_ROW = 5
 MAX_TASK = 400
+# Unlike `str.isprintable`, this lets no-break spaces and joined emoji by.
+_NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 # A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
 # its cost. Other tasks get theirs at this interval.
 _YIELD_SECONDS = 0.05
@@ -64,7 +67,7 @@ class Playthrough:
         if not isinstance(turns, int) or turns < 0:
             raise ClankieError(f"turns must be a whole number, 0 or more, not {turns!r}")
         if task is not None and not (
-            isinstance(task, str) and task.isprintable() and len(task) <= MAX_TASK
+            isinstance(task, str) and len(task) <= MAX_TASK and not _NOT_IN_A_LINE.search(task)
         ):
             raise ClankieError(f"task must be one line of at most {MAX_TASK} characters")
         identity = body.identity
