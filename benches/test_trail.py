@@ -1,4 +1,4 @@
-"""The trail after 200 kills, and over a run of 100,000 turns (which takes 1 GB of disk)."""
+"""The trail after 200 kills, to the first badge, and over 100,000 turns (1 GB of disk)."""
 
 import json
 import os
@@ -10,7 +10,9 @@ from itertools import islice
 from types import SimpleNamespace
 
 import psutil
+import pytest
 
+import clankie
 from clankie.minds.explorer import Explorer
 from clankie.run import prepare, run_to_end
 from crashing import kill_repeatedly
@@ -55,6 +57,18 @@ def test_kills_lose_no_settled_turn_and_spoil_no_checkpoint(tmp_path, capsys):
     tally = kill_repeatedly(tmp_path, KILLS)
     with capsys.disabled():
         print(f"\n{KILLS} kills: {dict(tally)}")
+
+
+@pytest.mark.parametrize("game", ["firered", "emerald"])
+def test_the_guides_run_to_the_first_badge_replays_in_another_process(rom, game, tmp_path, capsys):
+    run = clankie.play(rom(game), mind="guide", until="first_badge", seed=1, journal_dir=tmp_path)
+    assert "first_badge" in run.milestones
+    command = [sys.executable, "-P", "-m", "clankie", "journal", "replay", run.journal, "--json"]
+    verdict = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    with capsys.disabled():
+        print(f"\n{game}: {verdict}")
+    replayed = verdict["turns"], verdict["frames"], verdict["frameDigest"]
+    assert replayed == (run.turns, run.frames, run.frame_digest)
 
 
 def test_a_long_run_stays_flat_and_is_evaluated_in_linear_time(tmp_path, capsys, figure):

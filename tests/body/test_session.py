@@ -41,6 +41,7 @@ async def test_an_id_inside_the_window_runs_once_and_the_rest_are_counted(seat):
     assert await seat.act("a172") is reports[172]
     assert len(seat.body.actions) == 300
     stored = seat.stored()
+    assert list(seat.session._reports) == list(stored.actions)
     assert list(stored.actions) == [f"a{number}" for number in range(172, 300)]
     assert stored.head["rolledActionRecords"] == 172
     assert len(open_records(seat.folder)[0].read_bytes().splitlines()) <= 256

@@ -127,6 +127,19 @@ def test_following_prints_turns_as_they_come_and_ends_with_a_killed_run(tmp_path
     assert follower.returncode == 0
 
 
+@pytest.mark.parametrize("what", ["journal", "checkpoint"])
+def test_a_folder_that_cannot_be_written_stops_play_with_one_line(
+    what, monkeypatch, capsys, tmp_path
+):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(sys, "argv", ["clankie", "play", f"--{what}-dir", f"{tmp_path}/file/x"])
+    with pytest.raises(SystemExit) as ended:
+        main()
+    out, err = capsys.readouterr()
+    assert (ended.value.code, out, len(err.splitlines())) == (2, "", 1)
+    assert f"cannot write a {what} in" in err
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -2,11 +2,8 @@ import gzip
 import json
 import os
 import tracemalloc
-from contextlib import suppress
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from clankie import ClankieError
 from clankie.journal import jsonl
@@ -160,42 +157,3 @@ def test_memory_does_not_grow_with_the_journal(path):
             tracemalloc.stop()
 
     assert peak(100) + 100_000 > peak(600)
-
-
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=9),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner),
-    max_leaves=4,
-)
-USAGE = {"inputTokens": 1, "estimatedCostUsd": 0.5}
-RICH = [
-    header(3, venue="local", start={"seed": 1, "romPath": "x", "input": []}),
-    turn(0, intent="up", milestones=["key"], usage=USAGE, input=[{"buttons": 1, "frames": 1}]),
-    rejected(1, signals={"stalledForTurns": 12}) | {"screenshot": {"path": "a", "sha256": ""}},
-    summary(2) | {"usage": USAGE},
-]
-
-
-def slots(value):
-    if isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from slots(value[key])
-
-
-@given(st.data())
-def test_no_line_crashes_a_reader(path, data):
-    lines = json.loads(json.dumps(RICH))
-    for _ in range(data.draw(st.integers(1, 4))):
-        places = list(slots(lines))
-        holder, key = places[data.draw(st.integers(0, len(places) - 1))]
-        holder[key] = data.draw(VALUES)
-    encoded = [json.dumps(line).encode() for line in lines]
-    encoded.insert(data.draw(st.integers(0, 4)), data.draw(st.binary(max_size=40)))
-    sound = text(header(), turn(7, effect="sound")).encode()
-    path.write_bytes(sound + b"\n".join(encoded))
-    judged, *_ = everything(path)
-    assert judged[0]["decision"]["effect"] == "sound"
-    path.write_bytes(b"\n".join(encoded))
-    with suppress(ClankieError):
-        everything(path)

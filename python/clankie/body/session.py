@@ -92,7 +92,7 @@ class Session:
         if refusal := self.refusal():
             return Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), seen, seen)
 
-        self._record.note(action_id, {"kind": action.kind, "status": "running"})
+        self._note(action_id, {"kind": action.kind, "status": "running"})
         ending: dict[str, Any] = {"status": "cancelled"}
         try:
             with trio.move_on_after(lease.seconds):
@@ -103,10 +103,13 @@ class Session:
             ending = {"status": "failed"}
             raise
         finally:
-            for rolled in self._record.note(action_id, {"kind": action.kind, **ending}):
-                self._reports.pop(rolled, None)
+            self._note(action_id, {"kind": action.kind, **ending})
         self._lapse()
         raise ClankieError(f"the action {action_id!r} was cancelled, as its lease ran out")
+
+    def _note(self, action_id: str, entry: dict[str, Any]) -> None:
+        for rolled in self._record.note(action_id, entry):
+            self._reports.pop(rolled, None)
 
     def _held(self, token: str) -> _Lease:
         if self._lease is None or self._lease.token != token:
