@@ -100,6 +100,7 @@ class Console:
         self._paced = paced
         self._live = LocalBody(game.cartridge, speed=speed)
         self._twin = LocalBody(game.cartridge, speed=speed)
+        self._twin_generation: int | None = None
         self._act: _Act | None = None
         self._moment: Moment | None = None
         self._sounds: deque[_Sound] = deque(maxlen=PACKETS_KEPT)
@@ -146,7 +147,11 @@ class Console:
         live, twin = self._live.emulator, self._twin.emulator
         act = self._act = _Act(self.look())
         try:
-            twin.load_state(live.save_state())
+            if self._twin_generation == self.generation:
+                self._twin.catch_up(live.save_state())
+            else:
+                twin.load_state(live.save_state())
+            self._twin_generation = self.generation
             report = act.report = await trio.to_thread.run_sync(self._twin.perform, action)
             if act.played:
                 return act.played

@@ -91,6 +91,13 @@ class LocalBody:
         start = {**self.identity.start, "frame": self.emulator.frame, "input": []}
         self.identity = replace(self.identity, start=start, start_state=state)
 
+    def catch_up(self, state: bytes) -> None:
+        """Go to where this same game got with no input. An unfinished action can still go on."""
+        frame = self.emulator.frame
+        self.emulator.load_state(state)
+        if self.emulator.frame > frame:
+            self._session.idled(self.emulator.frame - frame)
+
     def look(self) -> Sight:
         revision = self.emulator._native.revision
         if self._seen is None or self._seen[0] != revision:

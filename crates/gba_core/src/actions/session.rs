@@ -54,6 +54,13 @@ impl Session {
         &self.opening_input
     }
 
+    /// The game ran by itself for `frames`, so an unfinished action may still be carried on.
+    pub fn idled(&mut self, frames: u64) {
+        if let Some(left) = &mut self.recall.unfinished {
+            left.frame = left.frame.saturating_add(frames);
+        }
+    }
+
     pub fn observe(&self, emulator: &Emulator) -> Observation {
         let frame = emulator.frame();
         match &self.profile {

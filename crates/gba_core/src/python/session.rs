@@ -64,6 +64,10 @@ impl PySession {
         json(self.lock(py).opening_input())
     }
 
+    fn idled(&self, py: Python, frames: u64) {
+        self.lock(py).idled(frames);
+    }
+
     fn observe(&self, py: Python) -> Vec<u8> {
         json(&self.lock(py).observe(&self.emulator.get().lock(py)))
     }
