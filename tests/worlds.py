@@ -32,13 +32,27 @@ game = cache(Game.load)
 
 @pytest.fixture(autouse=True)
 def private_world(tmp_path, monkeypatch):
-    """Each test has its own credentials, state and journals, and gives up on a host quickly."""
+    """Each test has its own credentials, state, journals and ports, and gives up quickly."""
     monkeypatch.setenv("CLANKIE_CREDENTIALS_FILE", str(tmp_path / "credentials.json"))
     monkeypatch.setenv("WORLD_STATE_DIR", str(tmp_path / "world"))
     monkeypatch.setenv("CLANKIE_GBA_PLAY_JOURNAL_DIR", str(tmp_path / "runs"))
     monkeypatch.setattr(client, "JOIN_PATIENCE", 0.1)
     monkeypatch.setattr(client, "PATIENCE", 3.0)
     monkeypatch.setattr(client, "_FIRST_WAIT", 0.005)
+    listen, connect, ours = trio.open_tcp_listeners, trio.open_tcp_stream, set()
+
+    async def listening(port, *, host):
+        listeners = await listen(port, host=host)
+        ours.update(listener.socket.getsockname() for listener in listeners)
+        return listeners
+
+    async def connecting(host, port):
+        if (host, port) not in ours:
+            pytest.fail(f"{host}:{port} is not a port that this test opened")
+        return await connect(host, port)
+
+    monkeypatch.setattr(trio, "open_tcp_listeners", listening)
+    monkeypatch.setattr(trio, "open_tcp_stream", connecting)
 
 
 async def exchange(address, line):

@@ -17,7 +17,7 @@ import trio
 from clankie import files
 from clankie.errors import ClankieError
 from clankie.world import wire
-from clankie.world.transport import BROKEN, TcpAddress, TooLongError, UnixAddress, read_line
+from clankie.world.transport import BROKEN, FramingError, TcpAddress, UnixAddress, read_line
 from clankie.world.wire import Code
 from clankie_host import operations
 from clankie_host.guards import RefusedError, Reply
@@ -142,7 +142,7 @@ class _Porter:
                     if line.rstrip().endswith((b" HTTP/1.1", b" HTTP/1.0")):
                         await self._sound(stream, line + rest)
                         return
-            except TooLongError as error:
+            except (FramingError, EOFError) as error:
                 await _turn_away(stream, RefusedError(Code.INVALID_INPUT, str(error)))
                 return
             # No deadline here: an action goes on to its end even if its sender has gone.

@@ -6,9 +6,11 @@ import time
 from pathlib import Path
 
 import pytest
+import trio
 
 from builders import read_journal
 from clankie import ClankieError, Emulator
+from clankie_host import cli
 from clankie_host.store import Store
 from worlds import actions_run, host_process, hosting
 
@@ -96,7 +98,6 @@ def test_an_operator_takes_over_and_ctrl_c_in_mid_action_is_journaled(tmp_path):
         ("clankie play --world nowhere", "no_credential"),
         ("clankie_host serve missing.gba", "cannot read the cartridge"),
         ("clankie_host serve --socket file", "cannot listen on file"),
-        ("clankie_host serve --listen tcp://0.0.0.0:0", "--allow-plain-tcp"),
         ("clankie_host serve --listen tls://127.0.0.1:0 --cert file", "PEM certificate"),
         ("clankie_host seats", "no host is serving"),
     ],
@@ -106,6 +107,12 @@ def test_bad_input_is_one_line(tmp_path, words, cause):
     done = run(*words.split(), cwd=tmp_path, timeout=60)
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True)
     assert (tmp_path / "file").read_text() == "mine"
+
+
+def test_plain_tcp_is_not_served_to_other_machines(monkeypatch):
+    monkeypatch.setattr(trio, "run", lambda *_: pytest.fail("it went on to listen"))
+    with pytest.raises(ClankieError, match="--allow-plain-tcp"):
+        cli.serve(listen="tcp://world.invalid:7")
 
 
 async def test_a_second_host_cannot_share_the_state(tmp_path):

@@ -40,7 +40,7 @@ async def test_a_viewer_sees_and_hears_a_game_that_nobody_is_playing(tmp_path, h
         ({"ok": False, "code": "not_supported", "message": ""}, "not_supported"),
         ({"ok": True, "visibility": "off"}, "watch_disabled"),
         ({"ok": True}, "invalid_watch_response"),
-        ({"url": "ftp://x/#wtk.secret"}, "invalid_watch_response"),
+        ({"url": "ftp:/#wtk.secret"}, "invalid_watch_response"),
         ({"url": "{origin}/"}, "invalid_watch_token"),
         ({"url": "{origin}/#wtk.secret"}, "watch_http_401"),
     ],

@@ -1,14 +1,21 @@
+import codecs
+import gzip
+import json
 import ssl
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import trustme
 
+import clankie
 from clankie import ClankieError
 from clankie.contracts import FrameAdvance
+from clankie.world import credentials, wire
 from clankie.world.client import JoinRefusedError
-from clankie.world.transport import TcpAddress, UnixAddress, parse_address
+from clankie.world.transport import FramingError, TcpAddress, UnixAddress, parse_address, read_line
 from clankie_host.server import Doors
-from worlds import hosting
+from worlds import answering, exchange, hosting
 
 
 def test_addresses(tmp_path, monkeypatch):
@@ -28,8 +35,9 @@ def test_what_is_no_address_is_refused(text):
 
 
 def test_no_secret_crosses_plain_tcp_or_sits_in_an_address():
+    credentials.save(credentials.WORLD, "k" * 40)
     with pytest.raises(ClankieError, match="--allow-plain-tcp"):
-        parse_address("tcp://world.invalid:7")
+        clankie.play(world="tcp://world.invalid:7")
     assert parse_address("tcp://world.invalid:7", allow_plain_tcp=True).port == 7
     with pytest.raises(ClankieError, match="takes no credential") as refused:
         parse_address("tls://ada:hunter2@world.invalid:7")
@@ -57,8 +65,64 @@ def test_where_a_watch_grant_may_be_sent(world, host, tls, followed):
             address.beside(origin)
 
 
-async def frames_waited(host):
-    body = await host.body()
+SAVED = {
+    "bom": lambda line: codecs.BOM_UTF8 + line,
+    "crlf": lambda line: line.replace(b"\n", b"\r\n"),
+    "blank lines": lambda line: codecs.BOM_UTF8 + b"\r\n \n" + line + b"\n",
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+async def test_a_message_reads_the_same_however_its_line_was_made(tmp_path, form):
+    async def answer(line):
+        return SAVED[form](await exchange(host.address, SAVED[form](line)))
+
+    async with hosting(tmp_path) as host, answering(tmp_path / "r", answer) as way:
+        assert await frames_waited(host, address=way) == 7
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda text: gzip.compress(text.encode()), "gzip"),
+        *((partial(str.encode, encoding=e), "UTF-16") for e in ("utf-16", "utf-16-be")),
+        (lambda text: b"\n" * (wire.MAX_REPLY_BYTES + 1), "may have at most"),
+        (lambda text: text.strip().encode(), "before a whole line"),
+    ],
+)
+async def test_what_is_not_a_line_of_utf8_is_refused_by_name(tmp_path, make, cause):
+    async def answer(line):
+        return message
+
+    message = make('{"operation": "world.who"}\n')
+    async with hosting(tmp_path) as host, answering(tmp_path / "r", answer) as way:
+        with pytest.raises(JoinRefusedError, match=cause):
+            await host.body(address=way)
+        async with await host.address.connect() as stream:
+            await stream.send_all(message[: wire.MAX_REQUEST_BYTES + 1])
+            await stream.send_eof()
+            refusal = json.loads(await stream.receive_some())
+    assert (refusal["code"], cause in refusal["message"]) == ("invalid_input", True)
+
+
+@pytest.mark.parametrize("size", [1, 3, 99])
+async def test_a_line_may_come_in_any_pieces_and_be_as_long_as_the_limit(size):
+    async def read(limit):
+        pieces = [data[at : at + size] for at in range(0, len(data), size)]
+
+        async def receive_some():
+            return pieces.pop(0)
+
+        return (await read_line(SimpleNamespace(receive_some=receive_some), limit))[0]
+
+    data = SAVED["blank lines"](b"{}\n")
+    assert await read(len(data) - 1) == b"{}\n"
+    with pytest.raises(FramingError, match="at most"):
+        await read(len(data) - 2)
+
+
+async def frames_waited(host, **options):
+    body = await host.body(**options)
     return (await body.act(FrameAdvance(frames=7), await body.observe())).report.frames_spent
 
 

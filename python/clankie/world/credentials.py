@@ -124,7 +124,7 @@ def world_credential() -> str | None:
     for store in stores():
         if (entry := store.entries().get(WORLD)) is not None:
             key = _api_key(entry)
-            if key is None or len(key) not in _WORLD_KEY_LENGTHS:
+            if key is None or len(key) not in _WORLD_KEY_LENGTHS or not key.isprintable():
                 detail = f"{WORLD} in {store} is not an api key of 32 to 512 characters"
                 raise CredentialError("invalid_stored_credential", detail)
             return key

@@ -1,5 +1,6 @@
 """Addresses, and the streams that lead to them."""
 
+import codecs
 import ipaddress
 import os
 import ssl
@@ -21,8 +22,8 @@ BROKEN = (OSError, EOFError, trio.BrokenResourceError, trio.TooSlowError)
 _LONGEST_SOCKET_PATH = 100
 
 
-class TooLongError(ValueError):
-    pass
+class FramingError(ValueError):
+    """What came is not a line that the wire can carry."""
 
 
 def state_directory() -> Path:
@@ -140,15 +141,21 @@ def _trust(_certificate_file: str | None) -> ssl.SSLContext:
 
 
 async def read_line(stream: trio.abc.Stream, limit: int) -> tuple[bytes, bytes]:
-    """The first line with its newline, and whatever came with it."""
-    data = bytearray()
+    """The first line that is not blank, less any byte-order mark, and whatever came after it."""
+    data, start = bytearray(), 0
     while True:
         chunk = await stream.receive_some()
         if not chunk:
             raise EOFError("the connection closed before a whole line came")
         data += chunk
-        end = data.find(b"\n", len(data) - len(chunk)) + 1
-        if (end or len(data)) > limit:
-            raise TooLongError(f"a message may have at most {limit:,} bytes")
-        if end:
-            return bytes(data[:end]), bytes(data[end:])
+        # Either may hold a newline's byte anywhere, or none at all.
+        if data.startswith(b"\x1f\x8b"):
+            raise FramingError("a message is a line of UTF-8, and this is gzip")
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:2]:
+            raise FramingError("a message is a line of UTF-8, and this is UTF-16 or binary")
+        while end := data.find(b"\n", max(start, len(data) - len(chunk)), limit) + 1:
+            line, start = data[start:end].removeprefix(codecs.BOM_UTF8), end
+            if not line.isspace():
+                return bytes(line), bytes(data[end:])
+        if len(data) >= limit:
+            raise FramingError(f"a message may have at most {limit:,} bytes")
