@@ -42,7 +42,9 @@ async def test_every_seat_keeps_the_hardwares_pace(
         seats = (await ask(operator, "host.seats"))["seats"]
         return {seat["name"]: seat["frame"] for seat in seats}
 
-    with host_process(socket.path, rom(game) if start else game, "--speed", speed) as process:
+    with host_process(
+        socket.path, rom("firered_rev1") if start else game, "--speed", speed
+    ) as process:
         host, playthroughs = psutil.Process(process.pid), [await seat(n) for n in range(SEATS)]
         async with trio.open_nursery() as nursery:
             for playthrough in playthroughs:

@@ -172,6 +172,8 @@ class Relay:
         self._earlier = {}
 
     async def __call__(self, line):
+        if line.startswith(b"GET "):
+            return None
         operation = json.loads(line)["operation"]
         fault, earlier = self.fault(operation), self._earlier.setdefault(operation, [])
         if fault:

@@ -129,7 +129,12 @@ async def test_the_guide_gets_its_starter_on_a_hosted_firered(tmp_path, rom):
 async def test_the_plain_wire_says_nothing_that_the_whole_observation_does_not(name, rom, state):
     real = name != "practice"
     start = state(name, "in_tall_grass_after_receiving_pokeballs").read_bytes() if real else None
-    console = Console(game(str(rom(name)) if real else None), start, "turbo", paced=False)
+    console = Console(
+        game(str(rom(name.replace("firered", "firered_rev1"))) if real else None),
+        start,
+        "turbo",
+        paced=False,
+    )
     modes = set()
 
     class Checking(Explorer):

@@ -1,18 +1,21 @@
 """The host, spoken to as any client of protocol 3 would."""
 
 import base64
+import gzip
+import hashlib
 import json
 from urllib.parse import urlsplit
 
 import pytest
 import trio
 
+from clankie import Emulator
 from clankie.world import wire
 from clankie.world.broadcast import _get
 from clankie.world.transport import TcpAddress
 from clankie_host import seat as seats
 from clankie_host import server, world
-from worlds import actions_run, ask, exchange, hosting, joining
+from worlds import RawSeat, actions_run, ask, exchange, hosting, joining
 
 WAIT = {"kind": "frame_advance", "frames": 10}
 
@@ -237,3 +240,41 @@ async def test_damaged_progress_refuses_that_player_alone_and_is_left_as_it_is(t
         assert (refused["code"], (await host.raw("bo")).joined["ok"]) == ("internal", True)
     assert saved.read_bytes() == damaged
     assert "progress.gz" in caplog.text
+
+
+async def test_state_of_format_1_opens_and_a_later_one_is_left_alone(tmp_path, caplog):
+    """Written out here, so that a change to what the host writes cannot change it too."""
+
+    def sha256(text):
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    folder = tmp_path / "world" / "players" / sha256("ada")[:32]
+    credential, emulator = f"pwc.{folder.name}.{'c' * 43}", Emulator()
+    known = {"schemaVersion": 1, "credentialSha256": sha256(credential)}
+    player = {**known, "name": "Ada", "playerId": "plr_1"}
+    seat = {**known, "sessionId": "ses_1", "tokenSha256": sha256("token"), "join": joining()}
+    seat |= {"gameId": "practice", "bodyGeneration": 4, "startedAt": "2026-01-02T03:04:05.678Z"}
+    last = {"sessionId": "ses_1", "key": "done", "action": WAIT, "reply": {"ok": True}}
+    emulator.run(77)
+    heading = json.dumps({"schemaVersion": 1, "last": last}).encode()
+    for name, contents in {
+        "player.json": json.dumps(player).encode(),
+        "seat.json": json.dumps(seat).encode(),
+        "games/practice/progress.gz": gzip.compress(heading + b"\n" + emulator.save_state()),
+        "games/practice/journal/2026-01-02T03-04-05-678Z-ses_1.jsonl": (
+            b'{"kind":"begin","idempotencyKey":"begun"}\n{"kind":"ac'
+        ),
+    }.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(contents)
+    async with hosting(tmp_path) as host:
+        ada = RawSeat(host.address, {"token": "token"})
+        assert await ada.act("done", **WAIT) == {"ok": True, "replayed": True}
+        assert (await ada.act("begun", **WAIT))["code"] == "idempotency_key_spent"
+        seen = await ada.ask("play.observe")
+        assert (seen["bodyGeneration"], seen["frame"]) == (5, 77)
+    (folder / "player.json").write_text(later := json.dumps({**player, "schemaVersion": 2}))
+    async with hosting(tmp_path) as host:
+        refused = await ask(host.address, "world.join", joining(), credential=credential)
+    assert (refused["code"], (folder / "player.json").read_text()) == ("internal", later)
+    assert "player.json': schemaVersion" in caplog.text

@@ -85,11 +85,11 @@ def test_a_request_to_the_host(tmp_path, requests, noise):
                 credential = host.invite()
                 joined = await ask(host.address, "world.join", joining(), credential=credential)
                 secrets = {"token": joined["token"], "credential": credential}
-                line = noise.replace(b"\n", b"")[:9000] + b"\n"
+                line = noise.replace(b"\n", b"")[:9000] + b"{}\n"
                 replies = [json.loads(await exchange(host.address, line))]
-                for (operation, given), path, new in requests:
+                for (operation, asked), path, new in requests:
                     replies.append(
-                        await ask(host.address, operation, spoiled(given, path, new), **secrets)
+                        await ask(host.address, operation, spoiled(asked, path, new), **secrets)
                     )
         return replies
 

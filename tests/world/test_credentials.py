@@ -66,7 +66,10 @@ def test_a_damaged_file_is_named_and_left_alone(file, contents):
     assert file.read_bytes() == contents
 
 
-@pytest.mark.parametrize("entry", [*({"type": "api", "key": key} for key in ("short", "\ud800" * 40)), {"type": "oauth"}, 5])
+@pytest.mark.parametrize(
+    "entry",
+    [*({"type": "api", "key": key} for key in ("short", "\ud800" * 40)), {"type": "oauth"}, 5],
+)
 def test_an_entry_of_the_wrong_kind_is_an_error(file, entry):
     file.write_text(json.dumps({WORLD: entry}))
     with pytest.raises(ClankieError, match="invalid_stored_credential"):

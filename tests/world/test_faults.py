@@ -8,6 +8,8 @@ import trio
 from builders import Says, read_journal
 from clankie.body import BodyEndedError
 from clankie.contracts import FrameAdvance, WalkTo
+from clankie.minds.explorer import Explorer
+from clankie.minds.guide import Guide
 from clankie.run import assemble, play_out
 from clankie.world import client, credentials, wire
 from clankie.world.body import HostedBody
@@ -258,3 +260,21 @@ async def test_a_seat_that_was_ended_ends_the_run(tmp_path):
         with pytest.raises(BodyEndedError, match="the seat has ended"):
             await body.act(WalkTo(x=1, y=1), seen)
     assert actions_run(tmp_path) == []
+
+
+@pytest.mark.parametrize("mind", [Explorer, Guide])
+async def test_a_bundled_mind_forgets_its_maps_in_a_new_generation(tmp_path, mind):
+    class TakenOver(mind):
+        def decide(self, view):
+            if view.turn == 29:
+                host.seat().take_over(start)
+            decision = super().decide(view)
+            charted.append(len(getattr(self, "_explorer", self)._roamer._charts))
+            return decision
+
+    charted = []
+    async with hosting(tmp_path) as host:
+        body = await host.body()
+        start = host.seat().console.state()
+        await play_out(assemble(body, {"mind": TakenOver(), "turns": 31}))
+    assert (max(charted) > 1, charted[-1]) == (True, 0)

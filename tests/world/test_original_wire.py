@@ -3,6 +3,7 @@
 import base64
 import copy
 import json
+import re
 from contextlib import asynccontextmanager
 
 import pytest
@@ -35,12 +36,18 @@ def observed(mode="overworld", game="firered", adapter=2, x=12, **state):
     own = {("firered", 2): {"menu": None}, ("emerald", 2): {"dialogLines": [], "mapSize": None}}
     exits = [{"at": at(13, 12), "to": "lab", "walkTo": "unsupported"}]
     return {
-        **{"sessionId": SESSION, "bodyGeneration": 1, "frame": 1, "observedAt": "now"},
-        **{"gameId": game, "adapterVersion": adapter},
+        "sessionId": SESSION,
+        "bodyGeneration": 1,
+        "frame": 1,
+        "observedAt": "now",
+        "gameId": game,
+        "adapterVersion": adapter,
         "scene": {"mode": mode, "inputReady": True, "waitingForAdvance": False, "decoded": True},
         "minimap": {"topLeft": at(11, 12), "rows": [".#D", ".@.", "..."], "exits": exits},
         "state": {
-            **{"overworld": place, "party": [member], "fieldInputReady": True},
+            "overworld": place,
+            "party": [member],
+            "fieldInputReady": True,
             **own.get((game, adapter), {}),
             **state,
         },
@@ -78,8 +85,13 @@ class Original:
     @staticmethod
     def joined(**changes):
         return {
-            **{"ok": True, "protocolVersion": 3, "worldId": "kanto", "playerId": "plr_1"},
-            **{"sessionId": SESSION, "gameId": "firered", "token": TOKEN},
+            "ok": True,
+            "protocolVersion": 3,
+            "worldId": "kanto",
+            "playerId": "plr_1",
+            "sessionId": SESSION,
+            "gameId": "firered",
+            "token": TOKEN,
             "capabilities": CAPABILITIES,
             "limits": {
                 "maxInputsPerAction": 64,
@@ -188,9 +200,7 @@ WALK = {"kind": "walk_to", "x": 23, "y": 6}
 async def test_presses_are_never_called_steps(tmp_path):
     report, line, (sent,) = await told(tmp_path, WALK, after=observed(x=30), detail=walked())
     assert sent["action"] == {"kind": "walk_to", "x": 30, "y": 13}
-    assert sent["idempotencyKey"].startswith("clankie-action-") and sent["idempotencyKey"].endswith(
-        "-1"
-    )  # noqa: PT018
+    assert re.fullmatch(r"clankie-action-[-0-9a-f]{36}-1", sent["idempotencyKey"])
     assert (report.inputs_spent, line) == (25, "walked 22 tiles and arrived at (23, 6)")
 
 

@@ -3,6 +3,7 @@
 import codecs
 import ipaddress
 import os
+import re
 import ssl
 import tempfile
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from clankie.errors import ClankieError
 BROKEN = (OSError, EOFError, trio.BrokenResourceError, trio.TooSlowError)
 """How a stream fails."""
 _LONGEST_SOCKET_PATH = 100
+_PADDING = re.compile(rb"(?:\s++|\xef\xbb\xbf)*+")
 
 
 class FramingError(ValueError):
@@ -153,9 +155,8 @@ async def read_line(stream: trio.abc.Stream, limit: int) -> tuple[bytes, bytes]:
             raise FramingError("a message is a line of UTF-8, and this is gzip")
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:2]:
             raise FramingError("a message is a line of UTF-8, and this is UTF-16 or binary")
-        while end := data.find(b"\n", max(start, len(data) - len(chunk)), limit) + 1:
-            line, start = data[start:end].removeprefix(codecs.BOM_UTF8), end
-            if not line.isspace():
-                return bytes(line), bytes(data[end:])
+        start = _PADDING.match(data, start).end()  # type: ignore[union-attr]
+        if end := data.find(b"\n", max(start, len(data) - len(chunk)), limit) + 1:
+            return bytes(data[start:end]), bytes(data[end:])
         if len(data) >= limit:
             raise FramingError(f"a message may have at most {limit:,} bytes")

@@ -35,6 +35,9 @@ class Explorer:
 
     def __init__(self, seed: int = 0) -> None:
         self._random = random.Random(seed)
+        self._forget()
+
+    def _forget(self) -> None:
         self._roamer = Roamer(self._random)
         self._chooser = Chooser(self._random)
         self._situation: Hashable = None
@@ -43,6 +46,9 @@ class Explorer:
 
     def decide(self, view: View) -> Decision:
         seen, last = view.observation, view.history[-1] if view.history else None
+        if view.replaced:
+            self._forget()
+            last = None
         self._roamer.review(seen, last)
         if seen.free and seen.overworld:
             self._futile.clear()

@@ -25,6 +25,8 @@ class Guide:
         """The maps seen, and those that their exits lead to: what `travel_to` accepts."""
 
     def decide(self, view: View) -> Decision:
+        if view.replaced:
+            self._explorer, self._known = Explorer(), set()
         seen = view.observation
         steps = walkthrough(view.game, girl=bool(seen.trainer and seen.trainer.gender == "girl"))
         reached = seen.milestones or ()
