@@ -7,8 +7,9 @@ import trio
 
 from clankie.body.frames import FrameSource, Sound
 from clankie.contracts import FrameAdvance
+from clankie.contracts.parsing import parse_action
 from clankie.world import broadcast, wire
-from worlds import HARNESSES, Relay, answering, exchange, hosting
+from worlds import HARNESSES, OPENING, Relay, answering, exchange, hosting
 
 
 @asynccontextmanager
@@ -75,8 +76,10 @@ async def test_pictures_are_never_shown_out_of_order(tmp_path, monkeypatch):
         body = await host.body(address=way)
         console = host.seat().console
         async with watching(body) as viewer:
-            for frames in (0, 40, 400):
-                console._live.emulator.run(frames)
+            while not relay._earlier.get("play.frame"):  # noqa: ASYNC110
+                await trio.sleep(0.005)
+            for action in OPENING[:3]:
+                console._live.perform(parse_action(action))
                 digest = console.look().sight.picture.digest
                 while (await anext(viewer)).digest != digest:
                     pass

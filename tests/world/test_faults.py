@@ -266,15 +266,15 @@ async def test_a_seat_that_was_ended_ends_the_run(tmp_path):
 async def test_a_bundled_mind_forgets_its_maps_in_a_new_generation(tmp_path, mind):
     class TakenOver(mind):
         def decide(self, view):
-            if view.turn == 29:
+            if view.turn == 11:
                 host.seat().take_over(start)
             decision = super().decide(view)
-            charted.append(len(getattr(self, "_explorer", self)._roamer._charts))
+            charted.append(len(self._known if mind is Guide else self._roamer._charts))
             return decision
 
     charted = []
     async with hosting(tmp_path) as host:
         body = await host.body()
         start = host.seat().console.state()
-        await play_out(assemble(body, {"mind": TakenOver(), "turns": 31}))
+        await play_out(assemble(body, {"mind": TakenOver(), "turns": 13}))
     assert (max(charted) > 1, charted[-1]) == (True, 0)

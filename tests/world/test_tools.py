@@ -94,7 +94,7 @@ async def test_play_takes_a_world_and_a_journey_keeps_its_notes(tmp_path):
         host.invite()
         world = host.address.path
         await trio.to_thread.run_sync(lambda: clankie.play(world=world, mind=first, turns=1))
-        await clankie.play_async(world=world, mind=second, turns=1)
+        await clankie.play_async(world=world, mind=second, turns=1, resume=True)
         with pytest.raises(clankie.ClankieError, match="no milestone 'nope'"):
             await clankie.play_async(world=world, until="nope")
         assert host.world.seats == {}
@@ -103,7 +103,8 @@ async def test_play_takes_a_world_and_a_journey_keeps_its_notes(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{"rom": "a.gba"}, {"state": "a"}, {"resume": True}, {"world": None, "game": "x"}]
+    "options",
+    [{"rom": "a.gba"}, {"state": "a"}, {"resume": "autosave"}, {"world": None, "game": "x"}],
 )
 def test_what_belongs_to_the_other_body_is_refused(options):
     with pytest.raises(clankie.ClankieError, match="world"):
