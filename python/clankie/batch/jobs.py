@@ -25,7 +25,6 @@ Row = dict[str, Any]
 
 # What a batch decides for itself, or what makes sense for one run only.
 NOT_IN_A_BATCH = ("journal_dir", "checkpoint_dir", "resume", "world", "game", "allow_plain_tcp")
-_LARGEST_FILE = 2 * _core.MAX_CARTRIDGE_SIZE
 
 
 def _choices(hint: object) -> Iterator[Any]:
@@ -114,8 +113,8 @@ class JobMaker:
                     path = self._home / path
                 if path.exists() and not path.is_file():
                     raise ValueError("it is not a file")
-                if path.stat().st_size > _LARGEST_FILE:
-                    raise ValueError(f"it is over the limit of {_LARGEST_FILE >> 20} MiB")
+                if path.stat().st_size > _core.MAX_FILE_SIZE:
+                    raise ValueError(f"it is over the limit of {_core.MAX_FILE_SIZE >> 20} MiB")
                 with path.open("rb") as file:
                     digest = hashlib.file_digest(file, "sha256").hexdigest()
             except (OSError, ValueError, RuntimeError) as error:
