@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from clankie.contracts import Action, Observation
 from clankie.contracts.actions import CATALOGUE
@@ -51,6 +51,8 @@ class Sight:
     picture: Picture
     provenance: Mapping[str, object]
     generation: Generation | None = None
+    plain: Mapping[str, Any] | None = None
+    """What `observation.model_dump()` would give, where the body has it at hand."""
 
 
 class Deed(NamedTuple):

@@ -101,9 +101,9 @@ class LocalBody:
     def look(self) -> Sight:
         revision = self.emulator._native.revision
         if self._seen is None or self._seen[0] != revision:
-            observation = Observation.model_validate_json(self._session.observe())
-            picture = Still.of(self.emulator)
-            self._seen = revision, Sight(observation, picture, self._provenance)
+            plain = orjson.loads(self._session.observe())
+            observation, picture = Observation.model_validate(plain), Still.of(self.emulator)
+            self._seen = revision, Sight(observation, picture, self._provenance, plain=plain)
         return self._seen[1]
 
     def perform(self, action: Action) -> Report:

@@ -2,12 +2,14 @@
 
 import hashlib
 import secrets
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import trio
 
 from clankie.body import Body, Deed, Sight
+from clankie.body.local import LocalBody
 from clankie.body.session_record import SessionRecord
 from clankie.contracts import Action, Status
 from clankie.contracts.results import HarnessCode, Refusal, Report
@@ -37,6 +39,8 @@ class Session:
 
     def __init__(self, body: Body, record: SessionRecord) -> None:
         self._body = body
+        # A local action never yields, so no deadline could end it, and setting one has a cost.
+        self._waits = type(body) is not LocalBody
         self._record = record
         self._lease: _Lease | None = None
         self.paused: str | None = None
@@ -95,7 +99,7 @@ class Session:
         self._note(action_id, {"kind": action.kind, "status": "running"})
         ending: dict[str, Any] = {"status": "cancelled"}
         try:
-            with trio.move_on_after(lease.seconds):
+            with trio.move_on_after(lease.seconds) if self._waits else nullcontext():
                 deed = await self._body.act(action, seen)
                 self._reports[action_id], ending = deed.report, _result(deed.report)
                 return deed

@@ -11,6 +11,7 @@ import orjson
 
 from clankie.body import Identity, Sight
 from clankie.contracts.actions import CheckpointAction
+from clankie.contracts.mind import Progress
 from clankie.journal.jsonl import Line
 from clankie.journal.places import timestamp
 from clankie.journal.records import Attempt, Said, Summary, Turn
@@ -40,6 +41,7 @@ class Lines:
         self._identity = identity
         self._stage: Stage | None = None
         self._stages = 0
+        self._progress: tuple[Progress, Line] | None = None
 
     def header(self, started: datetime, options: Mapping[str, object], state: Line | None) -> Line:
         identity = self._identity
@@ -68,7 +70,7 @@ class Lines:
 
     def _encode(self, sight: Sight) -> Stage:
         self._stages += 1
-        parts = sight.observation.model_dump()
+        parts = sight.plain or sight.observation.model_dump()
         envelope = {
             "schemaVersion": 1,
             "sessionId": self._run_id,
@@ -95,6 +97,12 @@ class Lines:
         }
         digest = hashlib.sha256(observations).hexdigest()
         return Stage(sight, orjson.Fragment(orjson.dumps(stage)), digest)
+
+    def _encode_progress(self, progress: Progress) -> Line:
+        """What one turn ends with, the next begins with."""
+        if self._progress is None or self._progress[0] is not progress:
+            self._progress = progress, progress.model_dump()
+        return self._progress[1]
 
     def turn(self, turn: Turn) -> Line:
         past, view, attempt = turn.past, turn.view, turn.attempt
@@ -139,8 +147,8 @@ class Lines:
                 "immediatePreAction": attempt and self.stage(attempt.before).encoded,
                 "postAction": attempt and self.stage(attempt.after).encoded,
                 "actionResult": result,
-                "progressBefore": view.progress.model_dump(),
-                "progressAfter": turn.progress.model_dump(),
+                "progressBefore": self._encode_progress(view.progress),
+                "progressAfter": self._encode_progress(turn.progress),
                 "signals": {
                     **view.signals.model_dump(),
                     "previousObjective": view.objective,

@@ -5,9 +5,14 @@ import uuid
 from datetime import UTC, datetime
 from pathlib import Path
 
+import orjson
+
 
 def timestamp(moment: datetime | None = None) -> str:
-    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds")[:-6] + "Z"
+    """`moment` is in UTC. A turn takes six of these, and `isoformat` is slow."""
+    moment = moment or datetime.now(UTC)
+    text = orjson.dumps(moment).decode()
+    return f"{text[1:24]}Z" if moment.microsecond else f"{text[1:20]}.000Z"
 
 
 def default_directory() -> Path:

@@ -1,6 +1,5 @@
 """Clauses that hold for any action: what was gained, and what is on screen now."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import assert_never
 
@@ -58,11 +57,10 @@ def _party(before: Party, after: Party) -> Iterator[str]:
 
 
 def _bag(before: Bag, after: Bag) -> Iterator[str]:
-    change: Counter[str] = Counter()
-    for item in after.items:
-        change[item.name] += item.count
-    for item in before.items:
-        change[item.name] -= item.count
+    change: dict[str, int] = {}
+    for sign, bag in ((1, after), (-1, before)):
+        for item in bag.items:
+            change[item.name] = change.get(item.name, 0) + sign * item.count
     if changed := ", ".join(f"{by:+} {name}" for name, by in change.items() if by):
         yield f"bag {changed}"
 
