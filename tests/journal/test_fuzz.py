@@ -103,10 +103,7 @@ def test_a_dead_run_is_closed_whatever_it_left(folder, data):
     whole = {"rolledActionRecords": 0, "frozen": False, "actions": {"a": action}}
     left = {
         journal: RICH,
-        record: [
-            {"rolledActionRecords": 0, "frozen": False, "actions": {"a": action}},
-            ["b", action],
-        ],
+        record: [whole, ["b", action]],
         events_path(journal): [event("running"), event("stopped", outcome="stopped")],
     }
     for path, lines in left.items():
