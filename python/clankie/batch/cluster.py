@@ -31,8 +31,13 @@ _WAITING_CPUS = 0.1
 # Ray would reserve 30% of the memory. What does not fit here, it spills to disk.
 _OBJECT_STORE_BYTES = 256 << 20
 
-PRIVATE = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
-"""Without the second, on any system, Ray swaps 127.0.0.1 for the machine's outside address."""
+PRIVATE = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # A head may still report that its statistics are off. This is no URL, so nothing is sent.
+    "RAY_USAGE_STATS_REPORT_URL": "nowhere",
+    # Without this, on any system, Ray swaps 127.0.0.1 for the machine's outside address.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+}
 
 
 @contextmanager
