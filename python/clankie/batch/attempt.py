@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO, NotRequired, TypedDict
+from typing import BinaryIO, NotRequired, TypedDict, cast
 
 from clankie import _core
 from clankie.batch.jobs import Job, Row
+from clankie.body.local import LocalBody
 from clankie.emulator import Emulator
 from clankie.journal.records import Turn
 from clankie.loop.playthrough import Playthrough
@@ -64,11 +65,17 @@ def _cartridge(job: Job, fetch: Fetch) -> _core.Cartridge:
 
 
 def _play(job: Job, playthrough: Playthrough, feed: Callable[[], None], charge: Charge) -> Ending:
-    cut_short, charged = False, 0.0
+    cut_short, charged, referee = False, 0.0, None
+    if job.scenario:
+        from clankie.batch.scoring.referee import Referee
+
+        referee = Referee(job.scenario, cast(LocalBody, playthrough.body).emulator)
 
     def on_turn(turn: Turn) -> None:
         nonlocal cut_short, charged
         feed()
+        if referee and referee.turn_ended(turn.past.turn):
+            playthrough.stop()
         if turn.usage and (dollars := turn.usage.estimated_cost_usd) != 0:
             charged += dollars or 0
             if not charge(dollars):
@@ -87,6 +94,8 @@ def _play(job: Job, playthrough: Playthrough, feed: Callable[[], None], charge: 
         return {}
     row = run.model_dump(mode="json", exclude={"journal"}) | VERSIONS
     row |= {"journal": run.journal.name, "seconds": round(time.monotonic() - started, 3)}
+    if referee:
+        row["score"] = referee.score(run.journal)
     return {"row": row}
 
 

@@ -2,12 +2,8 @@
 
 import typer
 
-from clankie.cli import bench_speed
+from clankie.cli import batch, bench_play, bench_speed
 
 app = typer.Typer(help="Measure things.", no_args_is_help=True, rich_markup_mode=None)
+app.command(cls=batch.OptionalAddress)(bench_play.play)
 app.command()(bench_speed.speed)
-
-
-@app.callback()
-def _keep_subcommands() -> None:
-    """Without a callback, typer would fold a lone command into its group."""

@@ -15,10 +15,14 @@ def timestamp(moment: datetime | None = None) -> str:
     return f"{text[1:24]}Z" if moment.microsecond else f"{text[1:20]}.000Z"
 
 
+def state_home() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "clankie"
+
+
 def default_directory() -> Path:
     if chosen := os.environ.get("CLANKIE_GBA_PLAY_JOURNAL_DIR"):
         return Path(chosen)
-    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "clankie" / "gba-play"
+    return state_home() / "gba-play"
 
 
 def directory_for(chosen: Path | None) -> Path:

@@ -31,7 +31,7 @@ class _DiffersError(Exception):
 
 
 class Replay:
-    def __init__(self, reader: Reader, rom: Source | None = None) -> None:
+    def __init__(self, reader: Reader, rom: Source | _core.Cartridge | None = None) -> None:
         self._reader = reader
         header, name = reader.header, repr(str(reader.path))
         if header.run_id is None:
@@ -153,7 +153,7 @@ def verify(journal: Path, rom: Source | None = None) -> Verdict:
     return Replay(Reader(journal), rom).run()
 
 
-def _switch_on(start: Start, game: str, rom: Source | None) -> Emulator:
+def _switch_on(start: Start, game: str, rom: Source | _core.Cartridge | None) -> Emulator:
     advice = "" if rom else "; give its cartridge with --rom"
     if not rom and start.rom_path and not os.path.isfile(start.rom_path):  # noqa: PTH113
         raise ClankieError(f"{game} is no longer at {start.rom_path!r}{advice}")

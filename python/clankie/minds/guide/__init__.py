@@ -13,6 +13,7 @@ from clankie.contracts import (
 from clankie.contracts.observations import Overworld
 from clankie.minds.explorer import Explorer
 from clankie.minds.guide.answers import answer, needs_rest
+from clankie.minds.guide.favours import Favour
 from clankie.minds.guide.walkthroughs import Step, walkthrough
 
 
@@ -21,6 +22,7 @@ class Guide:
 
     def __init__(self) -> None:
         self._explorer = Explorer()
+        self._favour = Favour()
         self._known: set[str | None] = set()
         """The maps seen, and those that their exits lead to: what `travel_to` accepts."""
 
@@ -33,6 +35,8 @@ class Guide:
         # A later milestone settles the earlier ones, which a borrowed save may have skipped.
         done = max((n + 1 for n, s in enumerate(steps) if s.milestone in reached), default=0)
         refused = view.history and view.history[-1].status is Status.REJECTED
+        if (favour := self._favour.next_action(view)) and not refused:
+            return Decision(action=favour, objective="do the task")
         if done == len(steps) or refused or seen.scene.mode is Mode.UNKNOWN:
             return self._explorer.decide(view)
         step = steps[done]
