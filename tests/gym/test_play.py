@@ -77,7 +77,7 @@ def test_bad_settings_name_their_cause():
     for settings, cause in [
         ({"until": "champion"}, "no milestone 'champion'"),
         ({"actions": [{"kind": "fly"}]}, "no action has the kind 'fly'"),
-        ({"rom": PRACTICE_CARTRIDGE.read_bytes() + b"\1"}, "use clankie/Gba-v0"),
+        ({"rom": PRACTICE_CARTRIDGE.read_bytes().replace(b"\0", b"\1", 1)}, "use clankie/Gba-v0"),
     ]:
         with pytest.raises(clankie.ClankieError, match=cause):
             PlayEnv(**settings)
