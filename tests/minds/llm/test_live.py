@@ -79,6 +79,8 @@ def llama(tmp_path):
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} --threads 1 --ctx-size 8192 --parallel 1".split()
+    # conda-forge's build converts half floats in software, which would take most of the time.
+    options += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
     with (
         (tmp_path / "llama.log").open("w") as log,
         subprocess.Popen([SERVER, "--model", model, *options], stderr=log, stdout=log) as server,
