@@ -8,6 +8,8 @@ import trio
 from clankie.body.frames import FrameSource, Sound
 from clankie.contracts import FrameAdvance
 from clankie.contracts.parsing import parse_action
+from clankie.run import assemble, play_out
+from clankie.watch import Watch
 from clankie.world import broadcast, wire
 from worlds import HARNESSES, OPENING, Relay, answering, exchange, hosting
 
@@ -87,3 +89,19 @@ async def test_pictures_are_never_shown_out_of_order(tmp_path, monkeypatch):
             while len(relay.faults) < 5:  # noqa: ASYNC110
                 await trio.sleep(0.005)
             assert viewer._picture is None
+
+
+async def test_the_watch_page_is_fed_while_the_mind_thinks(tmp_path):
+    class Onlooker:
+        async def decide(self, view):
+            with playthrough.trail.frames.viewer() as viewer, trio.fail_after(30):
+                while len(digests) < 3:
+                    digests.add((await anext(viewer)).digest)
+            return FrameAdvance(frames=1)
+
+    digests, turns = set(), []
+    async with hosting(tmp_path, paced=True) as host:
+        playthrough = assemble(await host.body(), {"mind": Onlooker(), "turns": 1})
+        page = Watch(playthrough, "onlooker", turns.append)
+        await play_out(playthrough, page.turn, page.serving(0, print))
+    assert (len(digests), [turn.past.status for turn in turns]) == (3, ["completed"])

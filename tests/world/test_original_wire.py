@@ -2,6 +2,7 @@
 
 import base64
 import copy
+import itertools
 import json
 import re
 from contextlib import asynccontextmanager
@@ -12,10 +13,11 @@ import trio
 from builders import Says, read_journal
 from clankie import _core
 from clankie.body import BodyEndedError
+from clankie.contracts import StopReason
 from clankie.contracts.parsing import parse_action
 from clankie.loop.effects import effect_line
 from clankie.run import assemble, play_out
-from clankie.world import client, credentials, views, wire
+from clankie.world import client, credentials, outcomes, views, wire
 from clankie.world.body import HostedBody
 from clankie.world.client import JoinRefusedError
 from clankie.world.transport import UnixAddress
@@ -346,3 +348,39 @@ async def test_older_observations_are_discarded_and_frames_may_restart(tmp_path,
         server.seen = {**observed(x=14), "bodyGeneration": 2}
         sight = await body.observe()
     assert (sight.provenance["bodyGeneration"], sight.observation.overworld.position.x) == (2, 7)
+
+
+def test_any_ending_on_any_screen_has_a_line_that_claims_no_more_than_the_wire():
+    elsewhere = observed()
+    elsewhere["state"]["overworld"]["mapId"] = "lab"
+    replies = [observed(), elsewhere, observed("menu", menu=NAMES), observed("?")]
+    screens = [*map(decoded, [*replies, {**observed("battle"), "state": None}])]
+    choice = {"kind": "select_menu_entry", "entryId": "gary"}
+    endings = []
+    for why, done in itertools.product([*StopReason, "?"], (True, False)):
+        pressed = {"presses": 1, "endedBecause": why, "confirmed": done}
+        endings += [
+            (WALK, walked(arrived=done, blockedBecause=why, warped=why == "warped"), done),
+            (choice, {**choice, **pressed, "menuId": "m", "label": "L"}, done),
+            (
+                {"kind": "enter_text", "text": "A"},
+                {"kind": "enter_text", "typed": "", **pressed},
+                done,
+            ),
+            (
+                {"kind": "advance_dialog"},
+                {"kind": "advance_dialog", "transcript": [], **pressed},
+                why != "?",
+            ),
+        ]
+    spent = {"kind": "ran", "inputsSpent": 1, "framesSpent": 9, "screenChanged": True}
+    for action, detail, may_complete in endings:
+        action = parse_action(action)
+        ran = wire.Ran.model_validate({**spent, "observation": replies[0], "detail": detail})
+        for before, after in itertools.product(screens, repeat=2):
+            report = outcomes.report(action, ran, before, after)
+            line = effect_line(action, report, before, after)
+            assert "None" not in line
+            if not may_complete:
+                assert report.status == "incomplete"
+                assert not re.match(r"chose|.*arrived|.*and confirmed", line)

@@ -87,7 +87,7 @@ async def test_a_message_reads_the_same_however_its_line_was_made(tmp_path, form
         (lambda text: gzip.compress(text.encode()), "gzip"),
         *((partial(str.encode, encoding=e), "UTF-16") for e in ("utf-16", "utf-16-be")),
         (lambda text: b"\n" * (wire.MAX_REPLY_BYTES + 1), "may have at most"),
-        (lambda text: text.strip().encode(), "before a whole line"),
+        (lambda text: text[:9].encode(), "before a whole line"),
     ],
 )
 async def test_what_is_not_a_line_of_utf8_is_refused_by_name(tmp_path, make, cause):
@@ -103,6 +103,14 @@ async def test_what_is_not_a_line_of_utf8_is_refused_by_name(tmp_path, make, cau
             await stream.send_eof()
             refusal = json.loads(await stream.receive_some())
     assert (refusal["code"], cause in refusal["message"]) == ("invalid_input", True)
+
+
+async def test_the_end_of_the_stream_also_ends_a_message(tmp_path):
+    async with hosting(tmp_path) as host, await host.address.connect() as stream:
+        token = (await host.raw()).token
+        await stream.send_all(json.dumps({"operation": "world.session", "token": token}).encode())
+        await stream.send_eof()
+        assert json.loads(await stream.receive_some())["state"] == "playing"
 
 
 @pytest.mark.parametrize("size", [1, 3, 99])

@@ -125,8 +125,8 @@ def world_credential() -> str | None:
         if (entry := store.entries().get(WORLD)) is not None:
             key = _api_key(entry)
             if key is None or len(key) not in _WORLD_KEY_LENGTHS or not key.isprintable():
-                detail = f"{WORLD} in {store} is not an api key of 32 to 512 characters"
-                raise CredentialError("invalid_stored_credential", detail)
+                needs = 'needs the "type" "api" and a "key" of 32 to 512 characters'
+                raise CredentialError("invalid_stored_credential", f"{WORLD} in {store} {needs}")
             return key
     return None
 

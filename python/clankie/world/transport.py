@@ -148,6 +148,8 @@ async def read_line(stream: trio.abc.Stream, limit: int) -> tuple[bytes, bytes]:
     while True:
         chunk = await stream.receive_some()
         if not chunk:
+            if data.rstrip().endswith(b"}"):  # An object that is cut short will not parse.
+                return bytes(data[start:]), b""
             raise EOFError("the connection closed before a whole line came")
         data += chunk
         # Either may hold a newline's byte anywhere, or none at all.
