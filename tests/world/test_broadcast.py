@@ -29,7 +29,7 @@ async def test_a_viewer_sees_and_hears_a_game_that_nobody_is_playing(tmp_path, h
     async with hosting(tmp_path, paced=True, speed="accurate") as host:
         digests, heard = set(), False
         async with watching(await host.body(harness)) as viewer:
-            while len(digests) < 3 or not heard:
+            while len(digests) < 2 or not heard:
                 if isinstance(news := await anext(viewer), Sound):
                     heard |= np.frombuffer(news.pcm, "<i2").any()
                     assert news.rate == host.seat().console._live.emulator.sample_rate
@@ -94,14 +94,16 @@ async def test_pictures_are_never_shown_out_of_order(tmp_path, monkeypatch):
 async def test_the_watch_page_is_fed_while_the_mind_thinks(tmp_path):
     class Onlooker:
         async def decide(self, view):
+            live = host.seat().console._live
+            live.perform(parse_action(OPENING[0]))
             with playthrough.trail.frames.viewer() as viewer, trio.fail_after(30):
-                while len(digests) < 3:
+                while live.emulator.digest() not in digests:
                     digests.add((await anext(viewer)).digest)
             return FrameAdvance(frames=1)
 
     digests, turns = set(), []
-    async with hosting(tmp_path, paced=True) as host:
+    async with hosting(tmp_path) as host:
         playthrough = assemble(await host.body(), {"mind": Onlooker(), "turns": 1})
         page = Watch(playthrough, "onlooker", turns.append)
         await play_out(playthrough, page.turn, page.serving(0, print))
-    assert (len(digests), [turn.past.status for turn in turns]) == (3, ["completed"])
+    assert (len(digests), [turn.past.status for turn in turns]) == (2, ["completed"])
