@@ -16,7 +16,7 @@ from clankie.batch.scoring.entries import enter, open_courses
 from clankie.batch.scoring.referee import Referee, dispute
 from clankie.batch.scoring.standings import standings, wilson
 from clankie.batch.scoring.starts import start_states
-from clankie.batch.scoring.suite import SUITES
+from clankie.batch.scoring.suite import SUITES, VERSION
 from clankie.contracts.actions import CATALOGUE
 from clankie.minds.guide import Guide
 from clankie.run import run_to_end
@@ -137,6 +137,7 @@ def test_a_journal_that_is_not_the_runs_own_is_disputed(judge):
     cartridge = clankie.Emulator().cartridge
     job, row, journal = judge("leave_house", Guide())
     assert dispute(job, row, journal, cartridge) is None
+    assert "another usage" in dispute(job, {**row, "usage": {"calls": 1}}, journal, cartridge)
     _, lucky, other = judge("leave_house", Guide(), seed=2)
     assert "did not begin at the scenario's start" in dispute(job, lucky, other, cartridge)
     header, _, *rest = journal.read_text().splitlines(keepends=True)
@@ -289,6 +290,26 @@ def test_start_states_are_made_once_and_always_the_same(tmp_path, monkeypatch):
     lost.unlink()
     assert (states(), len(made)) == (first, 2)
     assert damaged.is_relative_to(tmp_path)
+
+
+def test_the_starts_of_this_suite_version_have_not_moved():
+    """If the guide now plays to other starts, old scores no longer compare: raise the version."""
+    found = {}
+    for name, path in start_states(clankie.Emulator().cartridge, SUITES["practice"], print).items():
+        seen = clankie.open(state=path).observe()
+        if at := seen.overworld and seen.overworld.position:
+            found[name] = (at.map_id, at.x, at.y, [member.level for member in seen.party.members])
+    assert (VERSION, found) == (
+        1,
+        {
+            "leave_house": ("willow-hollow/home-2f", 4, 4, []),
+            "shopping": ("willow-hollow", 5, 7, []),
+            "starter": ("willow-hollow", 5, 7, []),
+            "rival_battle": ("willow-hollow/workshop", 4, 4, [5, 4]),
+            "ledges": ("fern-trail", 11, 21, [6, 4]),
+            "gym": ("fern-trail/lantern-tower", 3, 6, [7, 4]),
+        },
+    )
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,8 @@ def dispute(job: Job, row: Row, journal: Path, cartridge: _core.Cartridge) -> st
     """Replay a result's journal and judge it afresh. Gives what is wrong, if anything is."""
     assert job.scenario
     try:
-        replay = Replay(Reader(journal), cartridge)
+        reader = Reader(journal)
+        replay = Replay(reader, cartridge)
         start = LocalBody(cartridge, state=job.files.get("state"), seed=job.options["seed"])
         if replay.emulator.save_state() != start.emulator.save_state():
             return "it did not begin at the scenario's start, with its seed"
@@ -96,10 +97,11 @@ def dispute(job: Job, row: Row, journal: Path, cartridge: _core.Cartridge) -> st
         if not verdict.ok:
             return f"turn {verdict.differs_at} does not replay: {verdict.reason}"
         found = {**referee.score(journal), "turns": verdict.turns, "frames": verdict.frames}
+        found["usage"] = reader.summary and reader.summary.raw.get("usage")
     except ClankieError as error:
         return str(error)
     except (KeyError, TypeError, AttributeError):
         return "its journal is not that of a benchmark run"
-    claimed = {**row["score"], "turns": row["turns"], "frames": row["frames"]}
+    claimed = {**row, **row["score"]}
     wrong = [name for name in found if found[name] != claimed.get(name)]
     return f"the replay gives another {', '.join(wrong)}" if wrong else None

@@ -74,6 +74,12 @@ def _naming() -> Scenario:
     )
 
 
+def _downstairs(house: str, outside: str) -> Scenario:
+    goals = (entered("downstairs", f"{house}-1f"), story(outside))
+    task = "Go downstairs and leave the house."
+    return Scenario("leave_house", task, 20, _on(f"{house}-2f"), goals, fewest_actions=1)
+
+
 def _center(town: str) -> Scenario:
     inside = entered("pokemon_center", f"{town}/pokemon-center-1f")
     task = "Find this town's Pokémon Center, and go in."
@@ -87,14 +93,7 @@ def _shopping(start: Start, shop: str, item: str) -> Scenario:
 
 _KANTO = (
     _naming(),
-    Scenario(
-        "leave_house",
-        "Go downstairs and leave the house.",
-        20,
-        _on("pallet-town/players-house-2f"),
-        (entered("downstairs", "pallet-town/players-house-1f"), story("pallet_town")),
-        fewest_actions=1,
-    ),
+    _downstairs("pallet-town/players-house", "pallet_town"),
     Scenario(
         "starter",
         "Get your first Pokémon. Professor Oak finds you if you try to leave town by the north.",
@@ -216,14 +215,7 @@ _HOENN = (
 
 _PRACTICE = (
     _naming(),
-    Scenario(
-        "leave_house",
-        "Go downstairs and leave the house.",
-        20,
-        _on("willow-hollow/home-2f"),
-        (entered("downstairs", "willow-hollow/home-1f"), story("left_home")),
-        fewest_actions=1,
-    ),
+    _downstairs("willow-hollow/home", "left_home"),
     _shopping(_on("willow-hollow"), "willow-hollow/shop", "TONIC"),
     Scenario(
         "starter",
