@@ -332,7 +332,7 @@ def test_bad_input_is_named(rom_name, scenario, mind, complaint):
 
 def test_a_cartridge_that_is_not_decoded_is_refused(tmp_path):
     image = Path(clankie.__file__).with_name("practice.gba").read_bytes()
-    (tmp_path / "hack.gba").write_bytes(image + bytes(4))
+    (tmp_path / "hack.gba").write_bytes(image[:0x1000] + b"hack" + image[0x1004:])
     with pytest.raises(clankie.ClankieError, match="no scenarios for"):
         open_courses([str(tmp_path / "hack.gba")], [])
 
