@@ -46,8 +46,8 @@ def cluster(monkeypatch):
     with (
         private_home() as home,
         subprocess.Popen(
-            [sys.executable, Path(__file__).with_name("two_nodes.py"), home],
-            env={**os.environ, "HOME": home},
+            [sys.executable, Path(__file__).with_name("two_nodes.py")],
+            env={**os.environ, "HOME": home, "RAY_TMPDIR": home},
             cwd=home,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
