@@ -1,0 +1,2 @@
+#![no_main]
+clankie_fuzz::target!(decoders);
