@@ -7,6 +7,8 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 const SPRITE_PREFIX: &str = "gObjectEventGraphicsInfo_";
+/// Nothing lies beyond this, and offsets can be added to any address below it.
+const END_OF_BUS: u32 = 0x1000_0000;
 
 pub struct Symbols<'a> {
     addresses: FxHashMap<&'a str, Vec<u32>>,
@@ -22,7 +24,8 @@ impl<'a> Symbols<'a> {
             let mut words = line.split_whitespace();
             let address = words
                 .next()
-                .and_then(|word| u32::from_str_radix(word.trim_start_matches("0x"), 16).ok());
+                .and_then(|word| u32::from_str_radix(word.trim_start_matches("0x"), 16).ok())
+                .filter(|&address| address < END_OF_BUS);
             if let (Some(address), Some(name)) = (address, words.next_back()) {
                 addresses.entry(name).or_default().push(address);
             }
@@ -144,5 +147,11 @@ mod tests {
         assert_eq!(words("ViridianCity_PokemonCenter_1F"), "Viridian City Pokémon Center 1F");
         assert_eq!(words("SSAnne_B1F_Room2"), "SS Anne B1F Room 2");
         assert_eq!(words("Route110"), "Route 110");
+    }
+
+    #[test]
+    fn an_address_beyond_the_bus_is_passed_over() {
+        let symbols = Symbols::parse("ffffffff gPlayerParty\n02024284 gPlayerParty");
+        assert_eq!(symbols.all("gPlayerParty"), [0x0202_4284]);
     }
 }

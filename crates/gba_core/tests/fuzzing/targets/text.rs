@@ -25,7 +25,7 @@ const SEEDS: [&str; 15] = [
     r#"{"kind":"use_item","item":"potion","slot":1}"#,
     r#"{"kind":"buy","item":"potion","quantity":65535}"#,
     "02000010 g 00000004 gMain\r\n0x02000020 T gTasks\n U gMapHeader\n10 map:A_b\n20 sprite:é\n",
-    "fffffffe gSaveBlock1Ptr\n08ffffff gMapGroups\nffffffff gPlayerParty\n",
+    "0ffffffe gSaveBlock1Ptr\n08ffffff gMapGroups\nffffffff gPlayerParty\n",
 ];
 
 pub fn run(input: &[u8]) {
