@@ -195,8 +195,8 @@ fn find_place(
         |place: &Place| spellings(place).iter().any(|whole| format!("-{whole}-").contains(&words));
     let mut matches: Vec<_> = known.iter().filter(|(_, place)| holds(place)).cloned().collect();
     // A town's whole name is part of its buildings' names, and stands for none of them.
-    let matched: Vec<_> = matches.iter().map(|(key, _)| *key).collect();
-    let beyond = neighbours(&atlas, &matched);
+    let keys: Vec<_> = matches.iter().map(|(key, _)| *key).collect();
+    let beyond = neighbours(&atlas, &keys);
     if beyond.into_iter().any(|key| spellings(&atlas.place(key)).contains(&wanted)) {
         matches.clear();
     }

@@ -166,7 +166,7 @@ impl<'a> Stretch<'a> {
         match shifter {
             _ if !keeps_carry => {}
             Shifter::Constant(_, Some(carry)) => {
-                x64!(code; mov BYTE [BYTE rbp + SHIFTER_CARRY], i8::from(carry))
+                x64!(code; mov BYTE [BYTE rbp + SHIFTER_CARRY], i8::from(carry));
             }
             Shifter::Constant(_, None) | Shifter::Shifted(_, Shift::Left, 0) => {
                 x64!(code; movzx ecx, BYTE [BYTE rbp + CARRY] ; mov [BYTE rbp + SHIFTER_CARRY], cl);
@@ -194,10 +194,10 @@ impl<'a> Stretch<'a> {
             match alu {
                 Alu::Add => x64!(code; setc [BYTE rbp + CARRY] ; seto [BYTE rbp + OVERFLOW]),
                 Alu::Subtract | Alu::SubtractFrom => {
-                    x64!(code; setnc [BYTE rbp + CARRY] ; seto [BYTE rbp + OVERFLOW])
+                    x64!(code; setnc [BYTE rbp + CARRY] ; seto [BYTE rbp + OVERFLOW]);
                 }
                 _ => {
-                    x64!(code; movzx ecx, BYTE [BYTE rbp + SHIFTER_CARRY] ; mov [BYTE rbp + CARRY], cl)
+                    x64!(code; movzx ecx, BYTE [BYTE rbp + SHIFTER_CARRY] ; mov [BYTE rbp + CARRY], cl);
                 }
             }
             x64!(code; mov edx, eax);
