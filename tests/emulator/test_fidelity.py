@@ -36,7 +36,7 @@ def test_native_execution_is_invisible_in_play(game, name, speed, rom, state, ma
 
 def test_native_execution_can_be_turned_off(monkeypatch):
     # Another image, so that no other emulator shares its code.
-    image = bytes(Emulator().cartridge) + b"off"
+    image = bytes(Emulator().cartridge)[:-3] + b"off"
     monkeypatch.setenv("CLANKIE_NATIVE", "0")
     emulator = Emulator(image)
     emulator.run(100)

@@ -141,7 +141,7 @@ async def test_the_tools_are_listed_and_listing_them_leaves_no_journal(tmp_path)
 
 async def test_the_picture_comes_on_request_or_when_nothing_is_decoded(tmp_path):
     async with connected(
-        tmp_path, LocalBody(PRACTICE_CARTRIDGE.read_bytes() + b"\0" * 4)
+        tmp_path, LocalBody(PRACTICE_CARTRIDGE.read_bytes()[:-1] + b"1")
     ) as client:
         undecoded = await client.call_tool("flee")
         assert "not decoded" in undecoded.content[0].text
