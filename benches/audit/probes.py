@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import clankie
-from audit.replay import PAD
+from audit.replay import PAD, A
 from audit.witnesses.base import Spot, Witness
 
 # A press shows in the picture within this many frames on any screen that is listening.
@@ -68,6 +68,19 @@ class Probes:
         """A direction closes the box, as it does for FireRed's signs."""
         witness = self._after(0, 0, 0)
         return not witness.steering() and self._after(PAD["south"], 1, GLIMPSE).steering()
+
+    def any_key_dismisses(self) -> bool:
+        """A direction does what A does to a message, and then perhaps moves a menu's cursor."""
+
+        def picture(*presses: int) -> str:
+            emulator = self._after(0, 0, 0).emulator
+            for held in presses:
+                emulator._native.tick(held)
+                emulator.run(2 * GLIMPSE)
+            return emulator.digest()
+
+        down = PAD["south"]
+        return picture(down, 0) in (picture(A, 0), picture(A, down))
 
     def battle_comes(self) -> bool:
         """The map is already being wiped away for a battle."""

@@ -57,6 +57,19 @@ def test_catching_and_naming(grass):
     assert (result.battle_result, caught.species, caught.nickname) == ("caught", species, "Ab 1")
 
 
+def test_a_declined_nickname_is_no_longer_a_question(stage, family):
+    full = stage(family, "on_land_before_water")
+    full.warp("Route101" if full.hoenn else "Route1", *((15, 3) if full.hoenn else (12, 8)))
+    catch_one(full)
+    transcript = list(full.game.select("no").transcript)
+    while full.game.observe().battle:
+        assert full.game.observe().menu is None
+        result = full.game.advance_dialog()
+        transcript += result.transcript
+    assert (result.stop_reason, result.battle_result) == ("battle_ended", "caught")
+    assert "BOX" in transcript[-1]
+
+
 def test_no_pp_is_refused_until_only_struggle_is_left(grass):
     grass.moves(0, [SPLASH, TACKLE], pp=1)
     game = grass.game

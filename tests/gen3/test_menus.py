@@ -108,6 +108,9 @@ def test_healing_and_the_pc(team):
     [pc] = (sign for sign in before.overworld.signs if sign.kind == "pc")
     game.select(game.interact(pc.x, pc.y).observation.menu.entries[0].id)
     game.advance_dialog()
+    objection = choose(game, "withdraw-pokemon")  # The party is full.
+    assert (objection.menu, objection.scene.waiting_for_dialog_advance) == (None, True)
+    assert game.advance_dialog().stop_reason == "choice_open"
     seen = choose(game, "deposit-pokemon", "party-slot-2", "store")
     while game.select("confirm").observation.dialog:  # That box is full.
         game.advance_dialog()
@@ -115,6 +118,20 @@ def test_healing_and_the_pc(team):
     seen = game.observe()
     assert ids(seen.menu) == [*(f"party-slot-{n}" for n in range(5)), "close"]
     assert stored.species not in [member.species for member in seen.party.members]
+
+
+def test_the_item_list_opens_only_once_the_screen_is_switched_on(stage):
+    room = stage("firered", "on_land_before_water")
+    room.warp("PalletTown_PlayersHouse_2F", 1, 2)
+    game = room.game
+    game.interact(1, 1)
+    choose(game, "item-storage")
+    game.emulator.run(2, ["a"])
+    for _ in range(120):
+        if (menu := game.wait(1).observation.menu) and "potion" in ids(menu):
+            break
+    assert "potion" in ids(menu)
+    assert game.emulator.screen[:40].any()
 
 
 def test_firereds_help_is_a_menu(stage):

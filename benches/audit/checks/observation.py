@@ -127,7 +127,9 @@ def _controls(turn: Turn) -> None:
         turn.test("hidden choice", not (scene.input_ready or scene.waiting_for_dialog_advance))
     elif not scene.input_ready:
         listens = probes.answers(PAD["south"]) and not probes.walks_away()
-        turn.test("no choice is open", not listens or probes.menu_comes())
+        turn.test(
+            "no choice is open", not listens or probes.menu_comes() or probes.any_key_dismisses()
+        )
     elif (world := turn.after.overworld) and not turn.after.menu:
         _freedom(turn, world)
 

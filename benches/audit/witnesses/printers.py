@@ -49,6 +49,8 @@ class _Progress:
     text: str
     end: int
     at: int
+    # A frame may end between a printer's reading the end of its string and its stopping.
+    more: bool
 
 
 class Printers:
@@ -73,14 +75,15 @@ class Printers:
             if progress is None or not progress.at <= at <= progress.end + 16:
                 start = self._start(printer, at)
             elif at > progress.end or (
-                at == progress.end and printer[_STATE] in (_HANDLE_CHAR, _SCROLL)
+                at == progress.end and printer[_STATE] in (_HANDLE_CHAR, _SCROLL) and progress.more
             ):
                 start = progress.end
             else:
                 progress.at, self._running[window] = at, progress
                 continue
-            text, length = passage(self._read(start, 256))
-            self._running[window] = _Progress(text, start + length, at)
+            raw = self._read(start, 256)
+            text, length = passage(raw)
+            self._running[window] = _Progress(text, start + length, at, raw[length - 1] != 0xFF)
             begun += [text] if text else []
         return begun
 

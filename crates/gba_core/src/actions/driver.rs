@@ -124,6 +124,9 @@ impl<'a> Driver<'a> {
                 return Ok(true);
             }
             self.tick(Buttons::NONE)?;
+            if self.scene.mode.is_battle() {
+                self.watch_battle();
+            }
         }
         Ok(done(self))
     }

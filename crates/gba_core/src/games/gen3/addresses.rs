@@ -81,6 +81,7 @@ addresses! {
     battle_step: "gBattleMainFunc",
     battle_scratch: "gBattleCommunication",
     battle_scripting: "gBattleScripting",
+    battle_command: "gBattlescriptCurrInstr",
     battle_struct: "gBattleStruct",
     battlers: "gBattleMons",
     absent_battlers: "gAbsentBattlerFlags",

@@ -16,6 +16,10 @@ const ACTION_WINDOW: u8 = 2;
 /// Where the second column of the action menu starts, in pixels.
 const ACTION_COLUMN: usize = 54;
 
+/// The battle script's commands that ask: `yesnoboxlearnmove`, `yesnoboxstoplearningmove`,
+/// `yesnobox` and `trygivecaughtmonnick`.
+const QUESTIONS: [u8; 4] = [0x5A, 0x5B, 0x67, 0xF3];
+
 // `gBattleTypeFlags`
 const DOUBLE: u32 = 1;
 const TRAINER: u32 = 1 << 3;
@@ -207,9 +211,15 @@ impl<'a> Snapshot<'a> {
 
     /// The battle screen's own yes/no box, which the evolution screen shares.
     pub fn battle_yes_no(&self) -> Option<Window<'a>> {
-        let window = self
-            .window(self.pick(14, 12))
-            .filter(|_| matches!(self.screen, Some(Screen::Battle | Screen::Film)))?;
+        // A declined nickname leaves the box drawn, and nobody listening.
+        let asks = match self.screen? {
+            Screen::Battle => {
+                self.state_of(self.at.battle_command, 0).is_some_and(|op| QUESTIONS.contains(&op))
+                    || self.roles(self.at.controllers).contains(&Role::ChooseYesNo)
+            }
+            screen => screen == Screen::Film,
+        };
+        let window = self.window(self.pick(14, 12)).filter(|_| asks)?;
         // Once answered, it is rubbed out of the layer's buffer, and leaves the screen only later.
         let buffer = self.m.pointer(self.at.backgrounds + 4)?;
         let drawn = self.m.u16(buffer + 2 * (32 * window.top + window.left + 1)) & 0x3FF != 0;

@@ -112,7 +112,7 @@ impl<'a> Snapshot<'a> {
             Some(text_box) if text_box.active && self.screen.is_some() => {
                 return Focus::Text(text_box, self.printer_control(&text_box));
             }
-            _ if held => {}
+            _ if held || self.storage_objects() => {}
             _ => {
                 if let Some(focus) = self.listener() {
                     return focus;
@@ -179,7 +179,9 @@ impl<'a> Snapshot<'a> {
         let native = self.m.u8(self.at.script_status) == SCRIPT_RUNNING
             && self.m.u8(self.at.script + 1) == SCRIPT_NATIVE;
         let script_waits = native && self.roles(self.at.script + 4).contains(&Role::Waits);
-        (script_waits && self.screen == Some(Screen::Field)) || self.runs(Role::Waits)
+        (script_waits && self.screen == Some(Screen::Field))
+            || self.runs(Role::Waits)
+            || self.storage_objects()
     }
 
     /// What A does to a box that has finished printing and has no menu.

@@ -47,6 +47,7 @@ pub enum Role {
     ChooseAction,
     ChooseMove,
     ChooseTarget,
+    ChooseYesNo,
     Intro,
     KantoTitle,
     Title,
@@ -69,6 +70,7 @@ pub enum Role {
     SummaryInput,
     ForgetMove,
     Options,
+    StorageMenu,
     StorageInput,
     BoxChooser,
     FlyMap,
@@ -131,7 +133,9 @@ const ROLES: &[(Role, &str)] = &[
          Task_OakSpeech_DoNamingScreen Task_GoToBuyOrSellMenu
          Task_Bag_OldManTutorial Task_WallyTutorialBagMenu Task_SwitchBagPocket Task_AnimateSwitchPockets
          Task_PokeSum_FlipPages Task_FlipPages_FromInfo Task_PokeSum_SwitchDisplayedPokemon
-         Task_WaitForFadeShowStartMenu Task_WaitFadeAndCreateStartMenuTask Task_Scene1_Load",
+         Task_WaitForFadeShowStartMenu Task_WaitFadeAndCreateStartMenuTask Task_Scene1_Load
+         Task_PCScreenEffect_TurnOn Task_PCScreenEffect_TurnOff Task_ComputerScreenOpenEffect
+         Task_ComputerScreenCloseEffect",
     ),
     (
         Role::Waits,
@@ -148,7 +152,7 @@ const ROLES: &[(Role, &str)] = &[
     ),
     (Role::Page, "Task_ControlsGuide_HandleInput Task_HandleCaughtMonPageInput"),
     (Role::TurningPage, "Task_ControlsGuide_LoadPage Task_ControlsGuide_ChangePage Task_ControlsGuide_Clear"),
-(Role::PikachuPage, "Task_PikachuIntro_HandleInput"),
+    (Role::PikachuPage, "Task_PikachuIntro_HandleInput"),
     (Role::PokedexPage, "Task_DexScreen_RegisterMonToPokedex"),
     (Role::Holds, "Task_Fanfare Task_StartMenuHandleInput Task_ShowStartMenu SaveGameTask task50_save_game"),
     (Role::BattleTransition, "Task_BattleStart Task_BattleTransition"),
@@ -161,6 +165,7 @@ const ROLES: &[(Role, &str)] = &[
     (Role::ChooseAction, "HandleInputChooseAction"),
     (Role::ChooseMove, "HandleInputChooseMove OakOldManHandleInputChooseMove"),
     (Role::ChooseTarget, "HandleInputChooseTarget"),
+    (Role::ChooseYesNo, "PlayerHandleYesNoInput"),
     (Role::Intro, "Task_CallIntroCallback MainCB2_Intro"),
     (Role::KantoTitle, "Task_TitleScreenMain"),
     (Role::Title, "Task_TitleScreenPhase3"),
@@ -178,8 +183,8 @@ const ROLES: &[(Role, &str)] = &[
     ),
     (Role::BagInput, "Task_BagMenu_HandleInput"),
     (Role::PouchInput(3), "Task_HandleListInput"),
-(Role::PouchInput(4), "Task_BerryPouchMain"),
-(Role::ShopInput, "Task_BuyMenu"),
+    (Role::PouchInput(4), "Task_BerryPouchMain"),
+    (Role::ShopInput, "Task_BuyMenu"),
     (Role::Quantity(1), "Task_BuyHowManyDialogueHandleInput"),
     (Role::Quantity(2), "ItemStorage_HandleQuantityRolling"),
     (
@@ -193,16 +198,17 @@ const ROLES: &[(Role, &str)] = &[
     (Role::SummaryInput, "Task_InputHandler_Info Task_HandleInput@ChangeSummaryPokemon"),
     (Role::ForgetMove, "Task_InputHandler_SelectOrForgetMove Task_HandleReplaceMoveInput"),
     (Role::Options, "Task_OptionMenu Task_OptionMenuProcessInput"),
+    (Role::StorageMenu, "Task_PCMainMenu"),
     (Role::StorageInput, "Task_PokeStorageMain"),
     (Role::BoxChooser, "Task_DepositMenu Task_JumpBox"),
-(Role::FlyMap, "Task_FlyMap CB_HandleFlyMapInput"),
+    (Role::FlyMap, "Task_FlyMap CB_HandleFlyMapInput"),
     (Role::MapCursorRests, "HandleRegionMapInput ProcessRegionMapInput_Full"),
-(Role::Clock, "Task_SetClock_HandleInput"),
+    (Role::Clock, "Task_SetClock_HandleInput"),
     (Role::StarterBag, "Task_HandleStarterChooseInput"),
     (Role::Cancellable, "Task_HandleSwappingItemsInput Task_MoveItemInPocket_HandleInput Task_ItemPcMoveItemModeRun
          ItemStorage_ProcessItemSwapInput Task_HandleInput_MoveSelect Task_HandleInput_MovePositionSwitch
          Task_HandleInput_SelectMove Task_ShowMarkMenu HandleMoveSwitching Task_LinkupAwaitConnection"),
-(Role::Closable, "Task_ViewClock_HandleInput Task_HandleInputCantForgetHMsMoves"),
+    (Role::Closable, "Task_ViewClock_HandleInput Task_HandleInputCantForgetHMsMoves"),
 ];
 
 /// The roles of functions, by their addresses.

@@ -2,6 +2,7 @@
 
 use super::Snapshot;
 use super::menus::shortcuts;
+use super::roles::Role;
 use crate::buttons::Buttons;
 use crate::games::menu::{Entry, Layout, Menu, MenuId};
 
@@ -10,6 +11,8 @@ const BOX_COLUMNS: usize = 6;
 const BOXED_SIZE: u32 = 80;
 const BOX_NAMES: u32 = 0x8344;
 const PARTY_SLOTS: usize = 6;
+/// `STATE_ERROR_MSG` of `Task_PCMainMenu`.
+const OBJECTS: u16 = 3;
 
 // `sCursorArea`
 const IN_BOX: u8 = 0;
@@ -17,6 +20,11 @@ const IN_PARTY: u8 = 1;
 const ON_TITLE: u8 = 2;
 
 impl Snapshot<'_> {
+    /// The PC's first menu has turned a choice down, and A only dismisses its message.
+    pub fn storage_objects(&self) -> bool {
+        self.tasks().any(|task| task.role == Role::StorageMenu && self.m.u16(task.data) == OBJECTS)
+    }
+
     pub fn storage_menu(&self) -> Option<Menu> {
         let storage = self.m.pointer(self.at.storage)?;
         let open_box = u32::from(self.m.u8(storage));
