@@ -49,6 +49,7 @@ class Confirmation(NamedTuple):
     keyboard: str | None
     spot: Spot | None
     facing: str
+    people: list[Person]
 
 
 @dataclass
@@ -95,8 +96,9 @@ class Replay:
             if pressed & A:
                 spot = witness.spot()
                 facing = witness.facing() if spot else "nowhere"
+                people = witness.people() if spot else []
                 trace.confirmations.append(
-                    Confirmation(witness.cursors(), witness.keyboard(), spot, facing)
+                    Confirmation(witness.cursors(), witness.keyboard(), spot, facing, people)
                 )
             for _ in range(step["frames"]):
                 trace.frames += 1

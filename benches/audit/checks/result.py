@@ -174,12 +174,12 @@ def _walk(turn: Turn, walk: Walk) -> None:
 
 
 def _faced(turn: Turn, action: actions.Interact) -> None:
-    _, _, spot, facing = turn.trace.confirmations[0]
+    _, _, spot, facing, people = turn.trace.confirmations[0]
     target = (action.x, action.y)
     wanderers = {who.local_id for who in turn.was.people if target in (who.at, who.leaving)}
-    wanted = {target} | {who.at for who in turn.now.people if who.local_id in wanderers}
-    # Someone who was out of sight may have moved; a script may lead someone off.
-    if spot is None or ((wanderers or target in turn.witness.events()) and not _is_still(turn)):
+    wanted = {target} | {who.at for who in people if who.local_id in wanderers}
+    # Someone who was out of sight may have moved.
+    if spot is None or (not wanderers and target in turn.witness.events() and not _is_still(turn)):
         return
     dx, dy = OFFSETS[facing]
     ahead = {(spot.x + reach * dx, spot.y + reach * dy) for reach in (1, 2)}
