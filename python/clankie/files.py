@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,11 @@ from io import FileIO
 from pathlib import Path
 
 from clankie.errors import ClankieError
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """As in a shell, `~name` stays as it is if nobody has that name. `Path.expanduser` raises."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def open_private(path: Path, mode: str) -> FileIO:
@@ -54,7 +60,7 @@ def try_lock(file: FileIO, *, shared: bool = False) -> bool:
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write, which takes the place of `path` only if all goes well."""
     try:
-        path = path.expanduser().resolve()
+        path = expanded(path).resolve()
         if path.exists() and not path.is_file():
             raise ClankieError(f"cannot write {str(path)!r}: it is not a plain file")
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -67,3 +73,17 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise ClankieError(f"cannot write {str(path)!r}: {error.strerror}") from None
+
+
+def write_privately(path: Path, contents: bytes) -> None:
+    """Replace a file whole or not at all, with mode 0600 in a folder that is made with 0700."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(contents)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

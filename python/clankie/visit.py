@@ -166,8 +166,10 @@ class Visit:
             if error.refusal is None:
                 doubt = "; it may have been carried out" if error.doubt else ""
                 return _refused("world_unreachable", f"{error}{doubt}")
-            if given.operation is None:
+            if given.operation is None and error.seat_over:
                 return {"outcome": "not_playing", "detail": str(error)}
+            if given.operation is None:
+                return _refused("world_refused", str(error))
             result = error.refusal.model_dump(exclude_none=True)
         if given.operation is None:
             return {"outcome": "playing", "grantedOperations": granted, "session": result}
@@ -226,7 +228,7 @@ class WorldTools:
 
     def call(self, name: str, arguments: Mapping[str, Any] | None = None) -> Result:
         """Use a tool by its name, as a model asked for it."""
-        if name not in tools.FORMS:
+        if not isinstance(name, str) or name not in tools.FORMS:
             raise ClankieError(f"there is no tool {name!r:.80}: use {', '.join(tools.FORMS)}")
         if not isinstance(arguments, Mapping | None):
             raise ClankieError(f"a tool's arguments are a dict, not {arguments!r:.80}")

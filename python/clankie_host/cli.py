@@ -12,6 +12,7 @@ from typer import Argument, Option
 from clankie.cli import options, program, run
 from clankie.cli.output import print_json, printable
 from clankie.errors import ClankieError
+from clankie.files import expanded
 
 if TYPE_CHECKING:
     from clankie_host.server import Doors
@@ -115,8 +116,11 @@ def takeover(
     ] = None,
 ) -> None:
     """Take a player's controls for a moment. It cuts their action short, in a new generation."""
-    path = state and str(state.expanduser().absolute())
+    path = state and str(expanded(state).absolute())
     presses = [button.lower() for button in press or ()]
+    for text in name, path or "", *presses:
+        if text.encode(errors="replace").decode() != text:
+            raise ClankieError(f"{text!r} is not UTF-8, so it cannot be sent to the host")
     seat = _ask("host.takeover", name=name, state=path, presses=presses)
     print(printable(f"{name} is now in generation {seat['bodyGeneration']}"))
 
@@ -163,7 +167,7 @@ def _doors(
             cause = pem if isinstance(error, ssl.SSLError) else error.strerror
             raise ClankieError(f"cannot use --cert {str(cert)!r}: {cause}") from None
     origin = watch_origin and watch_origin.rstrip("/")
-    return Doors(UnixAddress(socket.expanduser()) if socket else None, tcp, tls, origin)
+    return Doors(UnixAddress(expanded(socket)) if socket else None, tcp, tls, origin)
 
 
 async def _serve(rules: "Rules", doors: "Doors") -> None:
@@ -192,6 +196,6 @@ def _ask(operation: str, **given: object) -> dict[str, Any]:
             partial(call, UnixAddress(store.operator_socket), request, dict, patience=0)
         )
     except CallError as error:
-        if error.unreachable:
+        if error.unreachable and not error.doubt:
             raise ClankieError(f"no host is serving {str(store.root)!r}") from None
         raise

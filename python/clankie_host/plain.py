@@ -126,12 +126,12 @@ def over_budget(given: dict[str, Any]) -> Reply | None:
         case {"kind": "frame_advance", "frames": int(asked)}:
             pass
         case {"kind": "button_press", "holdFrames": int(hold), "repeat": int(repeat)}:
-            asked = min((hold + SETTLE_FRAMES) * repeat, 2**53)
+            asked = (hold + SETTLE_FRAMES) * repeat
         case _:
             return None
-    return (
-        {"reason": "budget", "asked": asked, "allowed": MAX_FRAMES} if asked > MAX_FRAMES else None
-    )
+    if asked <= MAX_FRAMES:
+        return None
+    return {"reason": "budget", "asked": min(asked, 2**53), "allowed": MAX_FRAMES}
 
 
 def action(given: dict[str, Any]) -> Action:

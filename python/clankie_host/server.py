@@ -148,7 +148,7 @@ class _Porter:
             # No deadline here: an action goes on to its end even if its sender has gone.
             reply = await _answered(answer, line)
             with trio.fail_after(PATIENCE):
-                await stream.send_all(orjson.dumps(reply, option=orjson.OPT_APPEND_NEWLINE))
+                await stream.send_all(reply)
                 await stream.aclose()
 
     async def _sound(self, stream: trio.abc.Stream, data: bytes) -> None:
@@ -188,21 +188,25 @@ class _Porter:
         return seat.console.sound(*(int(n) if n else None for n in numbers)).model_dump()
 
 
-async def _answered(answer: Callable[[bytes], Awaitable[Reply]], line: bytes) -> Reply:
+async def _answered(answer: Callable[[bytes], Awaitable[Reply]], line: bytes) -> bytes:
     try:
-        return await answer(line)
+        return _encoded(await answer(line))
     except RefusedError as refused:
-        return refused.reply
+        return _encoded(refused.reply)
     except ClankieError as error:
         _log.error("%s", error)
     except Exception:  # One request must never take the other seats down.
         _log.exception("a request failed")
-    return RefusedError(Code.INTERNAL, "the host failed, and its log says why").reply
+    return _encoded(RefusedError(Code.INTERNAL, "the host failed, and its log says why").reply)
+
+
+def _encoded(reply: Reply) -> bytes:
+    return orjson.dumps(reply, option=orjson.OPT_APPEND_NEWLINE)
 
 
 async def _turn_away(stream: trio.abc.Stream, refused: RefusedError) -> None:
     with trio.move_on_after(0.5):
-        await stream.send_all(orjson.dumps(refused.reply, option=orjson.OPT_APPEND_NEWLINE))
+        await stream.send_all(_encoded(refused.reply))
         if isinstance(stream, trio.SocketStream):
             await stream.send_eof()
         # Closing with data unread would reset the connection, and lose the refusal.

@@ -9,6 +9,7 @@ import secrets
 import unicodedata
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -16,9 +17,9 @@ import orjson
 
 from clankie.contracts.base import Model
 from clankie.errors import ClankieError
+from clankie.files import write_privately
 from clankie.world import wire
 from clankie.world.client import first_fault
-from clankie.world.credentials import write_privately
 
 M = TypeVar("M", bound=Model)
 _CREDENTIAL = re.compile(r"pwc\.([0-9a-f]{32})\.[\w-]{43}")
@@ -119,7 +120,12 @@ class Locker:
         except OSError as error:
             raise _unreadable(path, error) from None
         keys = re.findall(rb'"idempotencyKey":("(?:[^"\\\n]|\\.)*")', journal)
-        return set(map(orjson.loads, keys))
+        spent = set()
+        for key in keys:
+            # A power cut leaves zeros where a key was being written.
+            with suppress(ValueError):
+                spent.add(orjson.loads(key))
+        return spent
 
     def _progress(self, game: str) -> Path:
         return self._path / "games" / game / "progress.gz"

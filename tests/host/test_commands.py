@@ -12,7 +12,7 @@ from builders import read_journal
 from clankie import ClankieError, Emulator
 from clankie_host import cli
 from clankie_host.store import Store
-from worlds import actions_run, host_process, hosting
+from worlds import actions_run, answering, host_process, hosting
 
 
 def run(program, *words, **options):
@@ -142,3 +142,18 @@ def test_the_player_never_imports_the_host():
 
     sources = Path(clankie.__path__[0]).rglob("*.py")
     assert [path for path in sources if "clankie_host" in path.read_text()] == []
+
+
+async def test_a_host_that_took_the_request_is_not_said_to_be_absent(tmp_path):
+    async def hang_up(_):
+        return None
+
+    (store := Store(tmp_path / "world")).make()
+    async with answering(store.operator_socket, hang_up):
+        with pytest.raises(ClankieError, match="connection closed"):
+            await trio.to_thread.run_sync(cli.takeover, "ada")
+
+
+def test_a_takeover_names_what_cannot_be_sent():
+    with pytest.raises(ClankieError, match="not UTF-8"):
+        cli.takeover("ada", Path("caf\udce9.ss1"))

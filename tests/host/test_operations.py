@@ -278,3 +278,29 @@ async def test_state_of_format_1_opens_and_a_later_one_is_left_alone(tmp_path, c
         refused = await ask(host.address, "world.join", joining(), credential=credential)
     assert (refused["code"], (folder / "player.json").read_text()) == ("internal", later)
     assert "player.json': schemaVersion" in caplog.text
+
+
+async def test_a_number_too_large_to_send_back_is_over_budget_and_the_host_goes_on(host):
+    seat = await host.raw()
+    refusal = (await seat.act(kind="frame_advance", frames=10**30))["outcome"]["refusal"]
+    assert refusal == {"reason": "budget", "asked": 2**53, "allowed": 1800}
+    assert (await seat.act(**WAIT))["outcome"]["framesSpent"] == 10
+
+
+async def test_a_reply_that_cannot_be_written_costs_only_its_request(host, monkeypatch):
+    seat = await host.raw()
+    monkeypatch.setattr(seats.Seat, "observe", lambda _: {"frame": 10**30})
+    assert (await seat.ask("play.observe"))["code"] == "internal"
+    assert (await seat.ask("world.session"))["ok"]
+
+
+async def test_a_seat_comes_back_though_a_power_cut_left_zeros_in_its_journal(tmp_path):
+    async with hosting(tmp_path) as host:
+        seat = await host.raw()
+        await seat.act("first", **WAIT)
+        await seat.act("second", **WAIT)
+    (journal,) = tmp_path.glob("world/players/*/games/*/journal/*.jsonl")
+    with journal.open("ab") as file:
+        file.write(b'{"kind":"begin","idempotencyKey":"th\0\0\0\0{"kind":"act"}\n')
+    async with hosting(tmp_path):
+        assert (await seat.act("first", **WAIT))["code"] == "idempotency_key_spent"

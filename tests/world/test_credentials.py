@@ -133,3 +133,17 @@ def test_the_command_takes_a_secret_only_on_standard_input_and_never_shows_it():
     assert json.loads(listed.stdout)[0]["preview"] == "pwc.…"
     assert not any(b"kkkk" in done.stdout + done.stderr for done in (refused, stored, listed))
     assert (command("delete", WORLD).returncode, credentials.listing()) == (0, [])
+
+
+def test_a_keyring_that_does_not_load_is_named(monkeypatch):
+    monkeypatch.delenv("CLANKIE_CREDENTIALS_FILE")
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "absent.Keyring")
+    done = command("list")
+    assert (done.returncode, b"cannot use the system keyring" in done.stderr) == (2, True)
+
+
+def test_a_tilde_that_names_nobody_is_a_plain_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CLANKIE_CREDENTIALS_FILE", "~keys.json")
+    credentials.save(WORLD, KEY)
+    assert (tmp_path / "~keys.json").read_text() == CLEAN

@@ -150,3 +150,20 @@ async def test_a_plain_world_narrows_the_tools_and_the_granted_operations(tmp_pa
             asked = await client.call_tool("pokeagent_world", {"operation": "world.regions"})
     assert ("walk_to" in names, "use_move" in names) == (True, False)
     assert asked.structured_content["reason"] == "capability_unavailable"
+
+
+@pytest.mark.parametrize(
+    ("code", "outcome"), [("internal", "refused"), ("session_ended", "not_playing")]
+)
+async def test_only_a_seat_that_has_ended_reads_as_not_playing(tmp_path, code, outcome):
+    async def refusing(line):
+        if b"world.session" in line:
+            return json.dumps({"ok": False, "code": code, "message": "no"}).encode() + b"\n"
+        return await exchange(host.address, line)
+
+    async with hosting(tmp_path) as host, answering(tmp_path / "r", refusing) as way:
+        host.invite()
+        stay = visit.Visit({"world": way.path, "mind": Pondering()})
+        async with stay.running():
+            await stay.call(tools.JoinMmo())
+            assert (await stay.call(tools.AskWorld()))["outcome"] == outcome

@@ -151,3 +151,10 @@ async def test_tls_needs_a_certificate_that_is_trusted(tmp_path, monkeypatch):
             await host.body()
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         assert await frames_waited(host) == 7
+
+
+@pytest.mark.parametrize("given", ["http://127.0.0.1:1/#wtk.secret", "tls://a:1?token=secret"])
+def test_a_secret_pasted_in_an_address_is_not_repeated(given):
+    with pytest.raises(ClankieError, match="not a world's address") as refusal:
+        parse_address(given)
+    assert "secret" not in str(refusal.value)

@@ -18,8 +18,8 @@ from clankie.errors import ClankieError
 from clankie.world import client, outcomes, views, wire
 from clankie.world.broadcast import Broadcast
 from clankie.world.client import CallError, JoinRefusal, JoinRefusedError, Reply, Session
+from clankie.world.picture import PngPicture
 from clankie.world.transport import Address
-from clankie.world.views import PngPicture
 
 _TITLES = {
     "firered": "Pokémon FireRed",

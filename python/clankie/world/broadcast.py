@@ -13,8 +13,8 @@ from clankie.body.frames import FrameSource, Sound
 from clankie.errors import ClankieError
 from clankie.world import wire
 from clankie.world.client import CallError, Reply, Session
+from clankie.world.picture import PngPicture
 from clankie.world.transport import BROKEN, Address, TcpAddress
-from clankie.world.views import PngPicture
 
 FRAME_SECONDS = 0.017
 SOUND_SECONDS = 0.08

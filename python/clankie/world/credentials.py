@@ -2,13 +2,13 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
 from clankie.errors import ClankieError
+from clankie.files import expanded, write_privately
 from clankie.textfiles import UnreadableError, read_text
 
 WORLD = "pokeagent_mmo_world"
@@ -72,6 +72,11 @@ class FileStore:
 class KeyringStore:
     """A keyring cannot list, so one more account holds the ids."""
 
+    def usable(self) -> bool:
+        with self._keyring() as keyring:
+            # A priority of 1 is the library's own mark of a backend that is fit for use.
+            return bool(keyring.get_keyring().priority >= 1)
+
     def entries(self) -> dict[str, Any]:
         with self._keyring() as keyring:
             names = json.loads(keyring.get_password(_SERVICE, _INDEX) or "[]")
@@ -105,13 +110,10 @@ class KeyringStore:
 def stores() -> list[Store]:
     """Where to look, in order. New entries go in the first."""
     if chosen := os.environ.get("CLANKIE_CREDENTIALS_FILE", "").strip():
-        return [FileStore(Path(chosen).expanduser())]
-    import keyring
-
-    folder = Path(os.environ.get("XDG_CONFIG_HOME") or "~/.config").expanduser()
+        return [FileStore(expanded(chosen))]
+    folder = expanded(os.environ.get("XDG_CONFIG_HOME") or "~/.config")
     file = FileStore(folder / "clankie" / "credentials.json")
-    # A priority of 1 is the library's own mark of a backend that is fit for use.
-    return [KeyringStore(), file] if keyring.get_keyring().priority >= 1 else [file]
+    return [keyring, file] if (keyring := KeyringStore()).usable() else [file]
 
 
 def world_credential() -> str | None:
@@ -184,17 +186,3 @@ def _api_key(entry: object) -> str | None:
 
 def normalise(name: str) -> str:
     return name.strip().lower().rstrip("/")
-
-
-def write_privately(path: Path, contents: bytes) -> None:
-    """Replace a file whole or not at all, with mode 0600 in a folder that is made with 0700."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(contents)
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

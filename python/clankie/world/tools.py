@@ -49,7 +49,7 @@ class Stop(Request):
 
 
 class Observe(Request):
-    """Whether a seat is being played, how far the run has come, and a still of the screen."""
+    """Whether a seat is being played, the scene, and a still of the screen."""
 
 
 class Recall(Request):

@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 import trio
 
 from clankie.errors import ClankieError
+from clankie.files import expanded
 
 BROKEN = (OSError, EOFError, trio.BrokenResourceError, trio.TooSlowError)
 """How a stream fails."""
@@ -30,7 +31,7 @@ class FramingError(ValueError):
 
 def state_directory() -> Path:
     chosen = os.environ.get("WORLD_STATE_DIR", "").strip()
-    return Path(chosen or "~/.pokeagent-mmo/world").expanduser()
+    return expanded(chosen or "~/.pokeagent-mmo/world")
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,9 @@ def parse_address(given: str | os.PathLike[str] | None, allow_plain_tcp: bool = 
         url.hostname.encode("idna")
     except (ValueError, RuntimeError):
         forms = "a socket's path, tcp://HOST:PORT or tls://HOST:PORT"
-        raise ClankieError(f"{text!r} is not a world's address: use {forms}") from None
+        # A link to watch a seat ends with its grant, and refusals are kept on disk.
+        shown = re.sub(r"(?s)([?#]).+", r"\1…", text)
+        raise ClankieError(f"{shown!r} is not a world's address: use {forms}") from None
     tls = url.scheme == "tls"
     return TcpAddress.guarded(url.hostname, url.port, tls=tls, allow_plain_tcp=allow_plain_tcp)
 
