@@ -23,6 +23,8 @@ Source: TypeAlias = str | os.PathLike[str] | Bytes
 """A file's path, or its contents."""
 
 PRACTICE_CARTRIDGE = Path(__file__).with_name("practice.gba")
+WORK_RAM = ((0x0200_0000, 0x4_0000), (0x0300_0000, 0x8000))
+"""The address and size of the external and the internal work RAM."""
 
 _T = TypeVar("_T")
 

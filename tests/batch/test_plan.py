@@ -149,3 +149,10 @@ def test_any_file_gives_runs_or_a_clear_error(scratch, contents):
     with suppress(ClankieError):
         keys = [job.key for job in read_plan(scratch)]
         assert 0 < len(keys) == len(set(keys))
+
+
+def test_an_accent_makes_the_same_run_however_it_is_stored(read):
+    plans = (f"[[runs]]\ntask = 'Pok{e}mon'\naudience = 'Zo{e}'\n" for e in ("\xe9", "e\u0301"))
+    composed, decomposed = map(read, plans)
+    assert composed == decomposed
+    assert composed[0].options["task"] == "Pok\xe9mon"

@@ -13,10 +13,12 @@ import pytest
 import clankie
 from clankie.batch.scoring.competence import Stalls
 from clankie.batch.scoring.entries import enter, open_courses
+from clankie.batch.scoring.page import write_page
 from clankie.batch.scoring.referee import Referee, dispute
 from clankie.batch.scoring.standings import standings, wilson
 from clankie.batch.scoring.starts import start_states
 from clankie.batch.scoring.suite import SUITES, VERSION
+from clankie.batch.store import open_store
 from clankie.contracts.actions import CATALOGUE
 from clankie.minds.guide import Guide
 from clankie.run import run_to_end
@@ -131,6 +133,33 @@ def test_an_altered_result_fails_its_check_in_a_folder_that_has_moved(baselines,
     found = report("--seeds", 1, "--scenario", "shopping", "--out", folder, "--check", status=1)
     assert found["disputed"] == {row["key"]: "the replay gives another verdict"}
     assert found["checked"] == 3
+
+
+def edits(value):
+    """Each value that differs from this one in one place."""
+    yield from (None, "x", -1, float("nan"), 10**400, [1], {"x": 1})
+    if isinstance(value, dict):
+        for key, part in value.items():
+            yield {name: kept for name, kept in value.items() if name != key}
+            yield from ({**value, key: edit} for edit in edits(part))
+    elif isinstance(value, list) and value:
+        yield from ([edit, *value[1:]] for edit in edits(value[0]))
+
+
+def test_an_edited_result_is_either_passed_over_or_reported(baselines, tmp_path):
+    played = entry("leave_house")
+    (row,) = (row for row in results(baselines[0]) if row["key"] == played.job.key)
+    del row["schemaVersion"]
+    row["usage"] = {"inputTokens": 1, "outputTokens": 1, "estimatedCostUsd": 0.5}
+    with open_store(tmp_path) as store:
+        assert store.results.parse(json.dumps(row).encode()) == row
+        kept = [*filter(None, (store.results.parse(json.dumps(e).encode()) for e in edits(row)))]
+    assert not any(edited.get("score") == {"x": 1} for edited in kept)
+    for edited in kept:
+        found = standings([played], {played.job.key: edited})
+        assert found["cartridges"][0]["minds"][0]["runs"] == 1
+        if any(edited.get(key) != row[key] for key in ("score", "usage", "turns", "frames")):
+            write_page({**baselines[1], **found}, tmp_path / "page.html")
 
 
 def test_a_journal_that_is_not_the_runs_own_is_disputed(judge):

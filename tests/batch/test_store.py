@@ -30,8 +30,9 @@ def keys_after_appending(folder, contents):
         (LINE + OTHER[:-1], ["a", "b"], set()),
         (codecs.BOM_UTF8 + (LINE + b"\n" + OTHER).replace(b"\n", b"\r\n"), ["a", "b"], set()),
         (LINE + b'[1]\n{"key": "c"}\na note', ["a"], {2, 3, 4}),
+        (LINE + OTHER.replace(b'"turns": 0', b'"turns": "0"')[:-1], ["a"], {2}),
     ],
-    ids=["torn", "torn first line", "no last newline", "saved on Windows", "edited"],
+    ids=["torn", "torn first line", "no last newline", "saved on Windows", "edited", "edited last"],
 )
 def test_results_survive_a_kill_and_an_editor(tmp_path, contents, keys, damaged):
     assert keys_after_appending(tmp_path, contents) == ([*keys, "new"], damaged)
@@ -62,9 +63,21 @@ def test_cells_stay_text_in_a_spreadsheet(tmp_path):
     }
     with open_store(tmp_path) as store:
         values = {name: value for name, (value, _) in cells.items()}
-        store.results.append({**store.results.parse(LINE), **values, "usage": {"calls": 2}})
+        usage = {"calls": 2, "inputTokens": 1, "outputTokens": 1, "estimatedCostUsd": None}
+        store.results.append({**store.results.parse(LINE), **values, "usage": usage})
         write_csv(store)
     with (tmp_path / "results.csv").open(encoding="utf-8-sig", newline="") as file:
         (row,) = csv.DictReader(file)
     assert {name: row[name] for name in cells} == {name: cell for name, (_, cell) in cells.items()}
     assert row["usage.calls"] == "2"
+
+
+def test_a_sum_that_cannot_be_read_is_named_and_the_rest_still_count(desk):
+    sums = ("0.25", '"1"', "NaN", "-5", "null", "0.5")
+    desk.out.mkdir()
+    lines = (f'{{"schemaVersion": 1, "key": "a", "dollars": {amount}}}\n' for amount in sums)
+    (desk.out / "spending.jsonl").write_text("".join(lines))
+    desk.write({"turns": 0})
+    done = desk.clankie("batch", desk.plan, "--out", desk.out)
+    assert "spending.jsonl has 4 unreadable line(s), first line 2" in done.stderr
+    assert (done.returncode, "$0.75" in done.stdout) == (0, True)

@@ -166,3 +166,10 @@ def test_bad_input_gets_one_line_and_writes_nothing(journal, run, tmp_path, argu
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_character_that_the_output_lacks_is_escaped(tmp_path, monkeypatch):
+    write(tmp_path / "a.jsonl", header(3, runId="Zo\xeb"), turn(0), summary(1))
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    done = subprocess.run([*CLANKIE, "journal", "show", tmp_path / "a.jsonl"], capture_output=True)
+    assert (done.returncode, rb"Zo\xeb" in done.stdout) == (0, True)

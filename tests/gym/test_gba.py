@@ -161,3 +161,10 @@ def test_bad_actions_run_nothing(actions):
     with pytest.raises(clankie.ClankieError, match="action"):
         envs.step(actions)
     assert [emulator.frame for emulator in envs.emulators] == [0, 0]
+
+
+def test_an_array_of_actions_for_one_console_is_refused():
+    env = GbaEnv()
+    env.reset()
+    with pytest.raises(clankie.ClankieError, match="an action is a number"):
+        env.step(np.array([0, 1]))

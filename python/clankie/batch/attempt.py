@@ -103,7 +103,7 @@ def _forget(mind: str) -> None:
     """What a mind keeps in its module must not reach whichever run comes next in this process."""
     name = mind.partition(":")[0]
     module = sys.modules.get(name)
-    installed = "site-packages" in (getattr(module, "__file__", None) or "site-packages")
+    installed = "-packages" in (getattr(module, "__file__", None) or "-packages")
     if ":" in mind and not installed and not name.startswith("clankie."):
         del sys.modules[name]
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -42,6 +43,8 @@ TYPES = {
 }
 """The types that each key of a plan takes."""
 FILES = frozenset(name for name, types in TYPES.items() if os.PathLike[str] in types)
+# Editors differ in how they store an accent, and that makes no other run.
+_PROSE = frozenset(("task", "audience"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +95,8 @@ class JobMaker:
 
     def make(self, given: Mapping[str, Any], scenario: str | None = None) -> Job:
         options = {"mind": defaults.MIND, "turns": defaults.TURNS, **given}
+        for name in _PROSE & options.keys():
+            options[name] = unicodedata.normalize("NFC", options[name])
         provider = options.pop("provider", None) or _provider(options)
         found = {name: self._find(name, options[name]) for name in FILES & options.keys()}
         essence = {**options, **{name: digest for name, (_, digest) in found.items()}}

@@ -19,6 +19,7 @@ from pydantic.alias_generators import to_snake
 from clankie.batch.jobs import FILES, NOT_IN_A_BATCH, TYPES, Job, JobMaker
 from clankie.contracts import Limits
 from clankie.errors import ClankieError
+from clankie.files import expanded
 from clankie.textfiles import read_text
 
 MAX_PLAN_BYTES = 2 << 20
@@ -42,7 +43,7 @@ _KEYS = [
 def read_plan(path: Path, max_cost: float | None = None) -> list[Job]:
     """The plan's folder is added to the places where minds are imported from."""
     text = read_text(path, MAX_PLAN_BYTES)
-    home = path.expanduser().absolute().parent
+    home = expanded(path).absolute().parent
     if str(home) not in sys.path:
         sys.path.append(str(home))
     where = ""

@@ -1,7 +1,6 @@
 """A batch's folder. A run counts once its line is in results.jsonl, and not before."""
 
 import json
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,21 +8,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clankie.batch.jobs import Job, Row
+from clankie.batch.lines import Charge, Line, Result
 from clankie.errors import ClankieError
-from clankie.files import open_private, replacing, try_lock
+from clankie.files import expanded, open_private, replacing, try_lock
 from clankie.journal.places import timestamp
 
 SCHEMA_VERSION = 1
 _OPENING = b'{"schemaVersion": '
-_RESULT_KEYS = ("journal", "outcome", "turns", "milestones", "until")
 
 
 class Lines:
-    """A file of JSON objects that is only appended to. Each has a `key`, and those of `needs`."""
+    """A file of JSON objects that is only appended to. One that does not fit `shape` is damaged."""
 
-    def __init__(self, path: Path, *needs: str) -> None:
+    def __init__(self, path: Path, shape: type[Line] = Line) -> None:
         self.path = path
-        self._needs = {"key", *needs}
+        self._shape = shape
         self.damaged: set[int] = set()
         """The numbers of the lines that could not be read."""
         if path.exists():
@@ -38,7 +37,7 @@ class Lines:
                 raise ClankieError(f"{str(self.path)!r} is not a batch's: choose another --out")
             if last.endswith(b"\n"):
                 return
-            if _is_ours(last) and not self.parse(last):
+            if _is_ours(last) and _object(last) is None:
                 # A write that was cut off is the only thing ever removed.
                 file.truncate(file.tell() - len(last))
             else:
@@ -55,19 +54,27 @@ class Lines:
                     self.damaged.add(number)
 
     def parse(self, line: bytes) -> Row | None:
-        try:
-            row = json.loads(line)
-        except (ValueError, RecursionError):
-            return None
-        if not isinstance(row, dict):
+        if (row := _object(line)) is None:
             return None
         if isinstance(version := row.get("schemaVersion"), int) and version > SCHEMA_VERSION:
             raise ClankieError(f"{str(self.path)!r} is from a later release of Clankie")
-        return row if self._needs <= row.keys() and isinstance(row["key"], str) else None
+        try:
+            self._shape.model_validate(row)
+        except ValueError:
+            return None
+        return row
 
     def append(self, row: Row) -> None:
         with self.path.open("ab") as file:
             file.write(json.dumps({"schemaVersion": SCHEMA_VERSION, **row}).encode() + b"\n")
+
+
+def _object(line: bytes) -> Row | None:
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return row if isinstance(row, dict) else None
 
 
 def _is_ours(line: bytes) -> bool:
@@ -109,9 +116,10 @@ class Ledger:
 class Store:
     def __init__(self, folder: Path, max_cost: float | None) -> None:
         self.folder = folder
-        self.results = Lines(folder / "results.jsonl", *_RESULT_KEYS)
+        self.results = Lines(folder / "results.jsonl", Result)
         self.failures = Lines(folder / "failures.jsonl")
-        self.ledger = Ledger(Lines(folder / "spending.jsonl", "dollars"), max_cost)
+        self.spending = Lines(folder / "spending.jsonl", Charge)
+        self.ledger = Ledger(self.spending, max_cost)
         for name in "attempts", "runs":
             (folder / name).mkdir(exist_ok=True)
 
@@ -152,12 +160,12 @@ class Store:
 
     def journal(self, row: Row) -> Path:
         """A result's journal, even if the folder has moved since."""
-        return self.folder / "runs" / str(row["key"]) / Path(row["journal"]).name
+        return self.folder / "runs" / str(row["key"]) / Path(row["journal"] or "").name
 
 
 @contextmanager
 def open_store(folder: Path, max_cost: float | None = None) -> Iterator[Store]:
-    folder = Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111
+    folder = expanded(folder).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with open_private(folder / ".lock", "ab") as lock:

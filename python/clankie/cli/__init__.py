@@ -1,5 +1,6 @@
 """The `clankie` command. Each command imports what it needs as it runs, so that help is quick."""
 
+import io
 import sys
 
 import typer
@@ -21,6 +22,9 @@ def program(purpose: str) -> typer.Typer:
 
 
 def run(command: typer.Typer, name: str) -> None:
+    # A pipe on Windows, or an older locale, has no dash for an effect line.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         command(prog_name=name)
     except ClankieError as error:

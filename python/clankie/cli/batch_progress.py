@@ -2,19 +2,17 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-from rich.table import Table
-from rich.text import Text
 
 from clankie.batch.jobs import Job, Row
 from clankie.batch.runner import Batch, Settings, Tally, failed
 from clankie.batch.store import SCHEMA_VERSION, Purse, Store
 from clankie.batch.tables import cost, figure, results_of, write_csv
-from clankie.cli.output import print_rows, printable
+from clankie.cli.output import print_rows, print_table, warn
 
 _SECONDS_BETWEEN_LINES = 10
 _STOPS = {
@@ -28,9 +26,10 @@ def play_missing(jobs: Sequence[Job], store: Store, settings: Settings) -> Row:
     """Gives the totals that both commands report."""
     batch, purse = Batch(jobs, store, settings), store.ledger.purse
     tally, started, stopped_by = batch.tally, time.monotonic(), None
-    if damaged := sorted(store.results.damaged):
-        count = f"{len(damaged)} unreadable line(s), first line {damaged[0]}"
-        print(f"clankie: results.jsonl has {count}; those runs are missing", file=sys.stderr)
+    for lines in store.results, store.spending:
+        if lines.damaged:
+            count = f"{len(lines.damaged)} unreadable line(s), first line {min(lines.damaged)}"
+            warn(f"{lines.path.name} has {count}; they are not counted")
     try:
         with redirect_stdout(sys.stderr), _display(tally, purse) as show:
             batch.run(show)
@@ -116,20 +115,6 @@ def _option(name: str, value: object) -> str:
     if value is None:
         return "practice" if name == "rom" else "-"
     return str(value)
-
-
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], title: str = "") -> None:
-    """A cell folds in a narrow terminal, and is never cut."""
-    table = Table(box=None, pad_edge=False)
-    for header in headers:
-        table.add_column(Text(printable(header)), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    console = Console(width=None if sys.stdout.isatty() else 10_000)
-    if title:
-        console.print(Text(printable(title), "bold"))
-    console.print(table)
-    console.print()
 
 
 def print_totals(totals: Row, **more: str) -> None:

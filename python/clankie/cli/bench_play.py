@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option
 
 from clankie import defaults
 from clankie.cli import batch, options
-from clankie.cli.output import print_json, warn
+from clankie.cli.output import print_json, print_table, warn
 
 if TYPE_CHECKING:
     from clankie.batch.jobs import Row
@@ -135,7 +135,7 @@ def _keep(report: "Row", folder: Path) -> None:
 
 def _print(report: "Row") -> None:
     from clankie.batch.scoring import sheets
-    from clankie.cli.batch_progress import print_table, print_totals
+    from clankie.cli.batch_progress import print_totals
 
     tables = (sheets.scenarios, sheets.splits, sheets.spending, sheets.competence)
     for cartridge in report["cartridges"]:
@@ -155,7 +155,6 @@ def _print(report: "Row") -> None:
 def _list(courses: "Sequence[Course]", as_json: bool) -> None:
     from clankie.batch.scoring.standings import describe_course
     from clankie.batch.scoring.suite import VERSION
-    from clankie.cli.batch_progress import print_table
 
     cartridges = [describe_course(course) for course in courses]
     if as_json:

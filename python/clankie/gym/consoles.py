@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from clankie import _core
-from clankie.emulator import Emulator
+from clankie.emulator import WORK_RAM, Emulator
 from clankie.gym.episodes import Episode, Settings
 
 Batch = NDArray[np.uint8]
-_WORK_RAM = [(0x02000000, 0x40000), (0x03000000, 0x8000)]
 _Address = Annotated[int, Field(ge=0, lt=2**32)]
 _Length = Annotated[int, Field(ge=1, le=_core.MAX_CARTRIDGE_SIZE)]
 _Size = tuple[Annotated[int, Field(ge=1, le=160)], Annotated[int, Field(ge=1, le=240)]]
@@ -68,7 +67,7 @@ class Consoles:
                 settings.hold_frames or settings.frame_skip,
                 pictures or settings.render_mode is not None,
             ),
-            screen if pictures else settings.ram or _WORK_RAM,
+            screen if pictures else settings.ram or [*WORK_RAM],
             self._threads,
         )
 

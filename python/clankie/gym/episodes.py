@@ -84,7 +84,9 @@ class Episode:
         """The index that `action` stands for."""
         if self.steps is None:
             raise ClankieError("call reset before the first step")
-        index = action.item() if isinstance(action, np.generic | np.ndarray) else action
+        index = action
+        if isinstance(action, np.generic | np.ndarray) and action.size == 1:
+            index = action.item()
         if not isinstance(index, int) or not 0 <= index < actions:
             raise ClankieError(f"an action is a number from 0 to {actions - 1}, not {index!r}")
         return index

@@ -7,12 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from clankie.emulator import Emulator
+from clankie.emulator import WORK_RAM, Emulator
 from clankie.errors import ClankieError
 
-# External and internal work RAM.
-_RAM = ((0x0200_0000, 0x4_0000), (0x0300_0000, 0x8000))
-_ADDRESSES = np.concatenate([np.arange(start, start + size) for start, size in _RAM])
+_ADDRESSES = np.concatenate([np.arange(start, start + size) for start, size in WORK_RAM])
 _ROW = 16
 _MATCHES_SHOWN = 16
 
@@ -96,7 +94,7 @@ def search(emulator: Emulator, value: int | bytes | None, size: int) -> Matches:
 
 
 def _ram(emulator: Emulator) -> NDArray[np.uint8]:
-    return np.frombuffer(b"".join(emulator.read(start, size) for start, size in _RAM), np.uint8)
+    return np.frombuffer(b"".join(emulator.read(start, size) for start, size in WORK_RAM), np.uint8)
 
 
 def _numbers(ram: NDArray[np.uint8], offsets: NDArray[np.intp], size: int) -> NDArray[np.uint32]:

@@ -7,6 +7,7 @@ from statistics import NormalDist, fmean
 
 from clankie.batch.attempt import VERSIONS
 from clankie.batch.jobs import Row
+from clankie.batch.lines import METRICS
 from clankie.batch.runner import failed
 from clankie.batch.scoring import suite
 from clankie.batch.scoring.entries import Course, Entry
@@ -15,11 +16,6 @@ from clankie.batch.tables import Spending, median
 from clankie.defaults import FRAMES_PER_SECOND
 
 CONFIDENCE = 0.95
-METRICS = (
-    *("acceptedActionRate", "distinctAcceptedActionKeys", "longestRepeatedInputRun"),
-    *("actionsPerMilestone", "distinctTiles", "turnsSinceNewTile", "actionsPerNewTile"),
-    *("longestStallTurns", "resolvedStallWindows", "unresolvedStallTurns", "coherence"),
-)
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
@@ -39,7 +35,7 @@ def standings(entries: Sequence[Entry], rows: Mapping[str, Row]) -> Row:
     for entry in entries:
         by_scenario = played[entry.course].setdefault(entry.mind, defaultdict(list))
         if row := rows.get(entry.job.key):
-            by_scenario[entry.scenario.id].append(row)
+            by_scenario[entry.scenario.id].append({**row, "seed": entry.job.options["seed"]})
     return {
         "suiteVersion": suite.VERSION,
         **VERSIONS,
@@ -140,7 +136,7 @@ def _totals(rows: Sequence[Row]) -> Row:
     milestones = sum(len(score["splits"]) for score in scores)
     spent = {
         "turns": sum(row["turns"] or 0 for row in rows),
-        "gameSeconds": _seconds(sum(row["frames"] or 0 for row in rows)),
+        "gameSeconds": _seconds(sum(row.get("frames") or 0 for row in rows)),
         "tokens": spending.tokens,
         "costUsd": spending.dollars and round(spending.dollars, 9),
     }

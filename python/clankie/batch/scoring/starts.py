@@ -9,7 +9,7 @@ from clankie.batch.scoring.suite import VERSION, Scenario, Start
 from clankie.body.local import LocalBody
 from clankie.emulator import Emulator
 from clankie.errors import ClankieError
-from clankie.files import replacing
+from clankie.files import expanded, replacing
 from clankie.game import Game
 from clankie.minds.guide import Guide
 
@@ -21,7 +21,7 @@ def start_states(
     cartridge: _core.Cartridge, scenarios: Iterable[Scenario], on_making: Callable[[], object]
 ) -> dict[str, Path]:
     """The file for each scenario that has a start. One that is missing or damaged is made."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser().absolute()
+    cache = expanded(os.environ.get("XDG_CACHE_HOME") or "~/.cache").absolute()
     folder = cache / "clankie" / "starts" / cartridge.sha1
     folder /= f"suite-{VERSION}-timing-{_core.TIMING_VERSION}"
     starts = {scenario.id: scenario.start for scenario in scenarios if scenario.start}

@@ -15,7 +15,7 @@ from clankie.contracts import (
 )
 
 _NAME = re.compile(r"\bname the player ([A-Za-z]{1,7})\b", re.IGNORECASE | re.ASCII)
-_CENTER = re.compile(r"\bpok[eé]mon center\b", re.IGNORECASE)
+_CENTER = re.compile(r"\bpok(?:é|e\u0301?)mon center\b", re.IGNORECASE)
 _BUY = re.compile(r"\bbuy ([1-9][0-9]?) (\w{1,20})", re.IGNORECASE)
 _CENTERS, _SHOPS = ("/pokemon-center-1f",), ("/mart", "/shop")
 
