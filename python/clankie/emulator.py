@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeAlias, TypeVar
 
 from clankie import _core
 from clankie.errors import ClankieError
-from clankie.files import replacing
+from clankie.files import expanded, replacing
 
 if TYPE_CHECKING:
     import numpy as np
@@ -125,12 +125,12 @@ class Emulator:
         if not save.strip(b"\xff"):
             raise ClankieError("there is nothing to export: save from the game's own menu first")
         try:
-            target = Path(name).expanduser()
+            target = expanded(name)
             if not overwrite and target.is_file():
                 raise ClankieError(f"{name!r} exists: pass overwrite=True to replace it")
             with replacing(target) as draft:
                 draft.write_bytes(save)
-        except (OSError, ValueError, RuntimeError) as error:
+        except (OSError, ValueError) as error:
             raise ClankieError(f"cannot write {name!r}: {_cause(error)}") from None
 
     def fork(self) -> Self:
@@ -167,9 +167,9 @@ def _load(source: Source, what: str, use: Callable[[bytes], _T]) -> _T:
         raise ClankieError(f"a {what} must be a path or bytes, not {type(source).__name__}")
     name = os.fsdecode(source)
     try:
-        with Path(name).expanduser().open("rb") as file:
+        with expanded(name).open("rb") as file:
             contents = file.read(_core.MAX_FILE_SIZE + 1)
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         raise ClankieError(f"cannot read the {what} {name!r}: {_cause(error)}") from None
     try:
         return use(contents)

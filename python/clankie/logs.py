@@ -3,9 +3,9 @@
 import functools
 import logging
 import os
-from pathlib import Path
 
 from clankie.errors import ClankieError
+from clankie.files import expanded
 
 
 @functools.cache
@@ -19,7 +19,7 @@ def start() -> None:
         handler = (
             logging.StreamHandler()
             if target == "-"
-            else logging.FileHandler(Path(target).expanduser(), encoding="utf-8")
+            else logging.FileHandler(expanded(target), encoding="utf-8")
         )
     except OSError as error:
         raise ClankieError(f"cannot write CLANKIE_LOG {target!r}: {error.strerror}") from None

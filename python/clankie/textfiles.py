@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Any, TextIO
 
 from clankie.errors import ClankieError
+from clankie.files import expanded
 
 MAX_INFLATED_BYTES = 16 << 30
 _GZIP = b"\x1f\x8b"
@@ -66,7 +67,7 @@ def _opened(
     descriptor: int | None = None,
 ) -> Iterator["io.BufferedReader[_Bounded]"]:
     with _explained(path):
-        name = os.path.expanduser(path) if descriptor is None else descriptor  # noqa: PTH111
+        name = expanded(path) if descriptor is None else descriptor
         file = open(name, "rb", closefd=descriptor is None)  # noqa: SIM115
     with file:
         with _explained(path):

@@ -61,6 +61,13 @@ def test_json_is_alone_on_stdout():
     assert Path(run["journal"]).parent.samefile("é x")
 
 
+def test_a_tilde_that_names_nobody_is_a_plain_folder():
+    done = clankie("play", "--turns", "1", "--journal-dir", "~runs", "--checkpoint-dir", "~saves")
+    assert done.returncode == 0
+    assert clankie("journal", "replay", "~runs", "--export", "~data").returncode == 0
+    assert {path.name for path in Path().glob("~*")} == {"~runs", "~saves", "~data"}
+
+
 def test_a_missed_milestone_is_status_1():
     done = clankie("play", "--turns", "1", "--until", "complete")
     assert done.returncode == 1

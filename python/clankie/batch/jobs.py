@@ -17,6 +17,7 @@ from clankie import _core, defaults
 from clankie.contracts import Limits
 from clankie.emulator import Source
 from clankie.errors import ClankieError
+from clankie.files import expanded
 from clankie.loop.playthrough import Playthrough
 from clankie.minds import provider_of
 from clankie.run import Options, prepare
@@ -113,7 +114,7 @@ class JobMaker:
         """A file's full path and its digest."""
         if name not in self._files:
             try:
-                path = Path(name).expanduser()
+                path = expanded(name)
                 if (self._home / path).exists() or not path.exists():
                     path = self._home / path
                 if path.exists() and not path.is_file():
@@ -122,7 +123,7 @@ class JobMaker:
                     raise ValueError(f"it is over the limit of {_core.MAX_FILE_SIZE >> 20} MiB")
                 with path.open("rb") as file:
                     digest = hashlib.file_digest(file, "sha256").hexdigest()
-            except (OSError, ValueError, RuntimeError) as error:
+            except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", None) or error
                 raise ClankieError(f"cannot read the {option} {name!r}: {cause}") from None
             self._files[name] = str(path.absolute()), digest

@@ -70,7 +70,7 @@ class Shelf:
     """A folder of checkpoints, which any number of processes may share."""
 
     def __init__(self, root: Path | None = None) -> None:
-        self.root = (root or default_directory()).expanduser().absolute()
+        self.root = files.expanded(root or default_directory()).absolute()
         self._chosen = bool(root or os.environ.get("CLANKIE_GBA_CHECKPOINT_DIR"))
 
     def check_writable(self) -> None:

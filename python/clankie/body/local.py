@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
@@ -15,6 +14,7 @@ from clankie.contracts import Action, Limits, Observation
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
+from clankie.files import expanded
 from clankie.textfiles import UnreadableError, read_text
 
 StrPath = str | os.PathLike[str]
@@ -129,7 +129,7 @@ def _environment_id(game: str | None, sha1: str) -> str:
 def _where(source: object) -> str | None:
     if not isinstance(source, str | os.PathLike):
         return None
-    return os.fsencode(Path(source).expanduser().absolute()).decode(errors="replace")
+    return os.fsencode(expanded(source).absolute()).decode(errors="replace")
 
 
 def _read_symbols(path: StrPath | None) -> str | None:

@@ -28,7 +28,7 @@ _KEPT = (
 @contextmanager
 def exporting(folder: Path) -> Iterator[Callable[[TurnEntry, Still], None]]:
     """Gives what a replay calls on each turn."""
-    folder = folder.expanduser()
+    folder = files.expanded(folder)
     history: deque[PastTurn] = deque(maxlen=HISTORY_TURNS)
 
     def write(entry: TurnEntry, shown: Still) -> None:

@@ -106,7 +106,7 @@ class Ending(NamedTuple):
 
 def ending(journal: Path, run_id: str | None, log: Path | None = None) -> Ending | None:
     """The run's last `stopped` or `failed` event: in `log`, its own events, or the original's."""
-    known = (events_path(journal), _shared_log() or Path("~/.clankie/events.jsonl").expanduser())
+    known = (events_path(journal), _shared_log() or files.expanded("~/.clankie/events.jsonl"))
     log = log or next((path for path in known if os.access(path, os.R_OK)), None)
     found = None
     for event in jsonl.objects(log) if log else ():
@@ -145,6 +145,6 @@ def _text(value: object) -> str | None:
 
 def _shared_log() -> Path | None:
     if file := os.environ.get("CLANKIE_EVENT_LOG"):
-        return Path(file).expanduser()
+        return files.expanded(file)
     folder = os.environ.get("CLANKIE_STATE")
-    return Path(folder).expanduser() / "events.jsonl" if folder else None
+    return files.expanded(folder) / "events.jsonl" if folder else None

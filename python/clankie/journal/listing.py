@@ -6,6 +6,7 @@ from pathlib import Path
 
 from clankie.contracts.base import Model
 from clankie.errors import ClankieError
+from clankie.files import expanded
 from clankie.journal import lifecycle
 from clankie.journal.places import directory_for
 from clankie.journal.reader import Reader, journals_in
@@ -45,7 +46,7 @@ def find(name: str | None, directory: Path | None) -> Path:
     """A journal by its path or the start of its run id. A folder, or nothing, means the newest."""
     if name is not None:
         with suppress(OSError, RuntimeError):
-            if (path := Path(name).expanduser()).is_dir():
+            if (path := expanded(name)).is_dir():
                 return find(None, path)
             if path.exists():
                 return path

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import orjson
 
+from clankie.files import expanded
+
 
 def timestamp(moment: datetime | None = None) -> str:
     """`moment` is in UTC. A turn takes six of these, and `isoformat` is slow."""
@@ -26,7 +28,7 @@ def default_directory() -> Path:
 
 
 def directory_for(chosen: Path | None) -> Path:
-    return (chosen or default_directory()).expanduser().absolute()
+    return expanded(chosen or default_directory()).absolute()
 
 
 def new_run(directory: Path) -> tuple[str, datetime, Path]:

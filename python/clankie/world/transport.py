@@ -116,14 +116,14 @@ def parse_address(given: str | os.PathLike[str] | None, allow_plain_tcp: bool = 
         if not text.isprintable():
             raise ValueError
         if "://" not in text:
-            return UnixAddress(Path(text).expanduser())
+            return UnixAddress(expanded(text))
         url = urlsplit(text)
         if url.scheme not in ("tcp", "tls") or not url.hostname or url.port is None:
             raise ValueError
         if url.path.strip("/") or url.query or url.fragment:
             raise ValueError
         url.hostname.encode("idna")
-    except (ValueError, RuntimeError):
+    except ValueError:
         forms = "a socket's path, tcp://HOST:PORT or tls://HOST:PORT"
         # A link to watch a seat ends with its grant, and refusals are kept on disk.
         shown = re.sub(r"(?s)([?#]).+", r"\1…", text)

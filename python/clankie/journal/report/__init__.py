@@ -20,7 +20,7 @@ from clankie.pages.plots import Point, compact, line_plot
 
 def write_report(reader: Reader, output: Path, rom: Source | None = None) -> Overview:
     with suppress(OSError):
-        if output.expanduser().samefile(reader.path):
+        if files.expanded(output).samefile(reader.path):
             raise ClankieError(f"{str(output)!r} is the journal itself: give another name")
     with files.replacing(output) as draft, draft.open("w", 1 << 16, "utf-8", "replace") as file:
         overview = Overview()
