@@ -1,6 +1,7 @@
 """Fixtures for the files that users bring, and isolation from the user's own state."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,9 @@ _UNTIMED = settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.register_profile("quick", _UNTIMED, max_examples=50, derandomize=True, database=None)
 settings.register_profile("long", _UNTIMED, max_examples=20_000, derandomize=False)
 settings.load_profile("quick")
+
+# A test run that was started in the background ignores SIGINT, and so would its children.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

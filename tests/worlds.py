@@ -32,7 +32,10 @@ game = cache(Game.load)
 
 @pytest.fixture(autouse=True)
 def private_world(tmp_path, monkeypatch):
-    """Each test has its own credentials, state, journals and ports, and gives up quickly."""
+    """Each test has its own credentials, state, journals and ports, and gives up quickly.
+
+    Gives the addresses that may be reached, for a test that opens another server to add to.
+    """
     monkeypatch.setenv("CLANKIE_CREDENTIALS_FILE", str(tmp_path / "credentials.json"))
     monkeypatch.setenv("WORLD_STATE_DIR", str(tmp_path / "world"))
     monkeypatch.setenv("CLANKIE_GBA_PLAY_JOURNAL_DIR", str(tmp_path / "runs"))
@@ -46,13 +49,14 @@ def private_world(tmp_path, monkeypatch):
         ours.update(listener.socket.getsockname() for listener in listeners)
         return listeners
 
-    async def connecting(host, port):
+    async def connecting(host, port, **options):
         if (host, port) not in ours:
             pytest.fail(f"{host}:{port} is not a port that this test opened")
-        return await connect(host, port)
+        return await connect(host, port, **options)
 
     monkeypatch.setattr(trio, "open_tcp_listeners", listening)
     monkeypatch.setattr(trio, "open_tcp_stream", connecting)
+    return ours
 
 
 async def exchange(address, line):

@@ -46,6 +46,8 @@ def __getattr__(name: str) -> object:
     """Load on first use, so that `import clankie` costs next to nothing."""
     if name == "contracts":
         return _importlib.import_module("clankie.contracts")
+    if name == "__version__":
+        return _importlib.import_module("importlib.metadata").version("clankie")
     if name not in __all__:
         raise AttributeError(f"module 'clankie' has no attribute {name!r}")
     home = _importlib.import_module(f"clankie.{_HOMES.get(name, 'contracts')}")

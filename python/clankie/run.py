@@ -180,7 +180,9 @@ def open_journey(body: LocalBody, options: Options) -> Saves:
             saves.resumed, saves.continuity = checkpoint.checkpoint_id, checkpoint.continuity
         else:
             _log.warning(
-                "%s has no checkpoint, so the game starts afresh", body.identity.journey_id
+                "%s has no checkpoint of %s, so the game starts afresh",
+                body.identity.journey_id,
+                body.identity.title,
             )
     return saves
 

@@ -29,7 +29,7 @@ Name = Annotated[str, Argument(metavar="NAME", help="The player's name in this w
 def serve(
     roms: Annotated[
         list[str] | None,
-        Argument(metavar="[ROM]...", help="Cartridges, or `practice`. Left out: that alone."),
+        Argument(metavar="ROM", help="Cartridge images, or practice. Left out: practice."),
     ] = None,
     socket: Annotated[
         Path | None,

@@ -89,7 +89,8 @@ class World:
                 return seat
         alike = [seat for seat in self.seats.values() if seat.sitting.join.display_name == name]
         if len(alike) != 1:
-            raise RefusedError(Code.NOT_FOUND, f"no one player called {name!r} is in the world")
+            who = "several players are" if alike else "nobody in the world is"
+            raise RefusedError(Code.NOT_FOUND, f"{who} called {name!r}")
         return alike[0]
 
     async def join(self, credential: str, asked: wire.Join) -> tuple[Seat, str]:

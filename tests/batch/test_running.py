@@ -3,9 +3,11 @@ import signal
 from pathlib import Path
 
 import psutil
+import pytest
 
 import clankie
 from builders import read_journal
+from clankie.journal.listing import list_runs
 
 QUICK = {"mind": "random", "turns": 3}
 
@@ -45,7 +47,7 @@ def test_a_killed_batch_gives_each_run_exactly_once(desk):
     report = desk.run()
     assert (report["earlier"], report["played"], desk.lines()[:2]) == (2, 2, before)
     assert len({row["key"] for row in desk.lines()}) == len(desk.lines()) == 4
-    assert len([*desk.out.glob("runs/*/*-run-*.jsonl")]) == 4
+    assert len(list_runs(desk.out, pytest.fail)) == 4
 
 
 def test_a_stopped_batch_reports_what_it_has(desk):

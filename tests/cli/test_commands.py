@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,17 @@ def test_a_tilde_that_names_nobody_is_a_plain_folder():
     assert {path.name for path in Path().glob("~*")} == {"~runs", "~saves", "~data"}
 
 
+def test_lines_that_wait_are_heard_at_once_or_counted():
+    done = clankie("play", "--listen", "--turns", "2", "--json", input="one\ntwo\nthree\n")
+    _, *turns, summary = read_journal(Path(json.loads(done.stdout)["journal"]))
+    assert [line["turn"]["interjection"] for line in turns] == ["one", "two"]
+    assert summary["interjectionsDropped"] == 1
+
+
+def test_the_version_is_the_packages():
+    assert clankie("--version").stdout == f"clankie {version('clankie')}\n"
+
+
 def test_a_missed_milestone_is_status_1():
     done = clankie("play", "--turns", "1", "--until", "complete")
     assert done.returncode == 1
@@ -77,7 +89,7 @@ def test_a_missed_milestone_is_status_1():
 def test_a_failing_mind_is_status_1_and_its_words_stay_text():
     done = clankie("play", "--mind", "own:Rude")
     assert done.returncode == 1
-    assert r"RuntimeError: \x1b[2J[red]no" in done.stdout
+    assert r"RuntimeError: \x1b[2J[red]no (at own.py:11)" in done.stdout
     assert "\x1b" not in done.stdout + done.stderr
 
 
@@ -88,6 +100,8 @@ def test_a_failing_mind_is_status_1_and_its_words_stay_text():
         (["play", "--until", "champion"], "no milestone 'champion'"),
         (["play", "--journal-dir", "own.py"], "cannot write a journal"),
         (["rom", "own.py"], "own.py"),
+        (["journal", "list", "absent"], "absent"),
+        (["journal", "replay", "--from-turn", "5", "--to-turn", "3"], "comes after"),
         (["repl", "--state", "own.py"], "own.py"),
     ],
 )
@@ -98,18 +112,19 @@ def test_bad_input_is_one_line_and_status_2(arguments, cause):
     assert cause in line
 
 
-@pytest.mark.parametrize("mind", ["own:Busy", "own:Asleep"])
-def test_ctrl_c_ends_a_run_with_a_summary(mind):
+@pytest.mark.parametrize(
+    ("mind", "stop"),
+    [("own:Busy", signal.SIGINT), ("own:Asleep", signal.SIGINT), ("own:Busy", signal.SIGTERM)],
+)
+def test_a_signal_ends_a_run_with_a_summary(mind, stop):
     with subprocess.Popen(
         [*CLANKIE, "play", "--mind", mind, "--json"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        # A test run that was started in the background ignores SIGINT, and so would its children.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert process.stderr.readline() == "under way\n"
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         output, errors = process.communicate(timeout=60)
     run = json.loads(output)
     assert (process.returncode, errors, run["outcome"]) == (0, "", "stopped")

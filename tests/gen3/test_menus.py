@@ -134,10 +134,12 @@ def test_the_item_list_opens_only_once_the_screen_is_switched_on(stage):
     assert game.emulator.screen[:40].any()
 
 
-def test_a_player_named_in_signs_is_still_in_the_start_menu(team):
-    team.game.emulator.write(team.read(team.at["gSaveBlock2Ptr"]), b"\xae\xac\xff")
+@pytest.mark.parametrize(("name", "label"), [(b"\xae\xac\xff", "-?"), (b"\x00\xae\xff", "-")])
+def test_a_player_named_in_signs_is_still_in_the_start_menu(team, name, label):
+    team.game.emulator.write(team.read(team.at["gSaveBlock2Ptr"]), name)
     menu = team.game.press("start").observation.menu
-    assert [entry.label for entry in menu.entries].count("-?") == 1
+    assert [entry.label for entry in menu.entries].count(label) == 1
+    assert team.game.select("exit").observation.free
 
 
 def test_firereds_help_is_a_menu(stage):

@@ -49,7 +49,8 @@ async def test_a_bad_answer_or_an_exception_costs_one_turn_and_is_explained():
     assert [past.outcome for past in history] == ["mind_failed"] + ["invalid_decision"] * 3 + [
         "accepted"
     ]
-    assert history[0].effect == r"the mind failed, nothing ran — ValueError: no \udc80 idea"
+    failed = r"the mind failed, nothing ran — ValueError: no \udc80 idea (at builders.py:"
+    assert history[0].effect.startswith(failed)
     assert "x: Field required" in history[3].effect
     assert len(read_journal(run.journal)) == 12
 
@@ -58,7 +59,7 @@ async def test_five_failures_in_a_row_end_the_run():
     run = await prepared(ScriptedBody(free()), Says(KeyError("x" * 9000))).play()
     assert (run.outcome, run.turns) == ("mind_unavailable", 5)
     assert run.error.startswith("KeyError")
-    assert run.error.endswith("(8652 more characters)")
+    assert "(8652 more characters)" in run.error
 
 
 async def test_cancelling_a_thinking_mind_leaves_a_summary(autojump_clock):

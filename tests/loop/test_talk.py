@@ -104,7 +104,8 @@ async def test_what_is_cut_or_dropped_is_counted():
         playthrough.interjections.send(text)
     turn, summary = await lines(playthrough)
     assert turn["turn"]["interjection"] == "x" * 500
-    assert (summary["interjectionsTrimmed"], summary["interjectionsDropped"]) == (1, 1)
+    # One line gave way, and the run ended with 31 unheard.
+    assert (summary["interjectionsTrimmed"], summary["interjectionsDropped"]) == (1, 32)
 
 
 async def test_remarks_keep_a_gap_and_replies_do_not():

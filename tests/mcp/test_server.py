@@ -136,7 +136,7 @@ async def test_the_tools_are_listed_and_listing_them_leaves_no_journal(tmp_path)
     for tool in tools:
         jsonschema.Draft202012Validator.check_schema(tool.input_schema)
         assert tool.description
-    assert list(tmp_path.iterdir()) == []
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
 async def test_the_picture_comes_on_request_or_when_nothing_is_decoded(tmp_path):

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import pytest
 
 import clankie
@@ -5,8 +7,9 @@ from model_server import ModelServer, decision
 from worlds import hosting
 
 
-async def test_a_model_plays_in_a_world_and_resumes_with_its_notes(tmp_path):
+async def test_a_model_plays_in_a_world_and_resumes_with_its_notes(tmp_path, private_world):
     with ModelServer("anthropic") as server:
+        private_world.add(("127.0.0.1", urlsplit(server.url).port))
         server.script = [decision("advance_dialog", notes="a title", objective="begin"), decision()]
         async with hosting(tmp_path) as host:
             host.invite()

@@ -174,16 +174,20 @@ def _walk(turn: Turn, walk: Walk) -> None:
 
 
 def _faced(turn: Turn, action: actions.Interact) -> None:
-    _, _, spot, facing, people = turn.trace.confirmations[0]
     target = (action.x, action.y)
     wanderers = {who.local_id for who in turn.was.people if target in (who.at, who.leaving)}
-    wanted = {target} | {who.at for who in people if who.local_id in wanderers}
     # Someone who was out of sight may have moved.
-    if spot is None or (not wanderers and target in turn.witness.events() and not _is_still(turn)):
+    if not wanderers and target in turn.witness.events() and not _is_still(turn):
         return
-    dx, dy = OFFSETS[facing]
-    ahead = {(spot.x + reach * dx, spot.y + reach * dy) for reach in (1, 2)}
-    turn.test("faced", ahead & wanted, spot, facing)
+    # A press that misses a wanderer is followed by another.
+    hits = []
+    for _, _, spot, facing, people in turn.trace.confirmations:
+        if spot:
+            wanted = {target} | {who.at for who in people if who.local_id in wanderers}
+            dx, dy = OFFSETS[facing]
+            hits.append(any((spot.x + n * dx, spot.y + n * dy) in wanted for n in (1, 2)))
+    if hits:
+        turn.test("faced", any(hits), turn.trace.confirmations[0])
 
 
 def _is_still(turn: Turn) -> bool:

@@ -2,9 +2,11 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
+import clankie
 from clankie.cli import batch, bench, credential, journal, mcp, play, repl, rom
 from clankie.cli.output import printable
 from clankie.errors import ClankieError
@@ -33,6 +35,23 @@ def run(command: typer.Typer, name: str) -> None:
 
 
 app = program("Play Game Boy Advance games, and be told the truth about every action.")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"clankie {clankie.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 app.command()(play.play)
 app.command()(repl.repl)
 app.command()(mcp.mcp)

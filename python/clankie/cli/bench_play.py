@@ -23,7 +23,7 @@ _DISPUTES_SHOWN = 10
 
 Roms = Annotated[
     list[str] | None,
-    Argument(metavar="[ROM]...", help="Cartridge images, or practice. Left out: practice."),
+    Argument(metavar="ROM", help="Cartridge images, or practice. Left out: practice."),
 ]
 Minds = Annotated[
     list[str] | None,

@@ -120,6 +120,8 @@ def replay(
 
     if min(to_turn or 0, from_turn) < 0:
         raise ClankieError("turns are numbered from 0")
+    if to_turn is not None and from_turn > to_turn:
+        raise ClankieError("--from-turn comes after --to-turn")
     if repl and as_json:
         raise ClankieError("--repl and --json cannot go together")
     again = Replay(_open(journal, journal_dir), rom)
@@ -141,6 +143,8 @@ def replay(
                 "turns": f"{verdict.turns:,} matched",
                 "frames": f"{verdict.frames:,}",
                 "digest": verdict.frame_digest,
+                **({"video": str(video)} if video else {}),
+                **({"export": str(export)} if export else {}),
             }
         )
     if not verdict.ok:

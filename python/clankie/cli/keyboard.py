@@ -24,19 +24,18 @@ async def listen(interjections: Interjections) -> None:
             pending = pending[:_LONGEST_LINE]
             for line in lines:
                 interjections.send(line.decode(errors="replace"))
+            await trio.lowlevel.checkpoint()
     interjections.send(pending.decode(errors="replace"))
 
 
 async def _read() -> bytes:
     while True:
-        # A plain file is always readable, and cannot be waited for.
-        with suppress(PermissionError):
-            await trio.lowlevel.wait_readable(_STDIN)
-        await trio.lowlevel.checkpoint()
         if _in_background():
             await trio.sleep(0.5)
         elif select.select([_STDIN], [], [], 0)[0]:
             return os.read(_STDIN, _LONGEST_LINE)
+        else:
+            await trio.lowlevel.wait_readable(_STDIN)
 
 
 def _in_background() -> bool:

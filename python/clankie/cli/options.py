@@ -20,7 +20,7 @@ Symbols = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON value on stdout, and nothing else.")]
 JournalDir = Annotated[
-    Path | None, Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-play.")
+    Path | None, Option(metavar="DIR", help="Left out: $XDG_STATE_HOME/clankie/gba-play.")
 ]
 Resume = Annotated[
     bool, Option("--resume", help="Go on with the journey, its notes and objective.")
@@ -32,7 +32,7 @@ Profile = Annotated[
     str | None, Option(metavar="NAME", help="Keeps journeys in one game apart. Left out: main.")
 ]
 CheckpointDir = Annotated[
-    Path | None, Option(metavar="DIR", help="Left out: ~/.local/state/clankie/gba-checkpoints.")
+    Path | None, Option(metavar="DIR", help="Left out: $XDG_STATE_HOME/clankie/gba-checkpoints.")
 ]
 Rewind = Annotated[bool, Option(help="Offer the actions that save, load and restart.")]
 World = Annotated[
@@ -55,7 +55,7 @@ Params = Annotated[
     str | None, Option(metavar="JSON", help='Added to each request, as in {"temperature": 0}.')
 ]
 Price = Annotated[
-    str | None, Option(metavar="IN,OUT", help="The model's dollars for a million tokens.")
+    str | None, Option(metavar="IN,OUT[,CACHED]", help="The model's dollars for a million tokens.")
 ]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="How long a model may take to answer.")]
 Record = Annotated[bool, Option("--record", help="Keep each request and reply beside the journal.")]

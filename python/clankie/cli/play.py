@@ -1,6 +1,7 @@
 """`clankie play`"""
 
 import os
+import signal
 import sys
 from contextlib import redirect_stdout, suppress
 from typing import Annotated, Literal
@@ -115,6 +116,7 @@ def play(
         playthrough.narrator.sinks.append(commentary)
         if os.isatty(0) if listen is None else listen:
             playthrough.listener = keyboard.listen
+        signal.signal(signal.SIGTERM, lambda *_: playthrough.stop())
         with suppress(KeyboardInterrupt), commentary:
             if watch:
                 page = Watch(playthrough, mind, commentary.turn)

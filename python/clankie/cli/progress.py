@@ -96,6 +96,7 @@ class Commentary:
                 "frames": f"{run.frames:,} ({minutes}:{rest:02} of game time)",
                 "milestones": ", ".join(run.milestones) or "none",
                 **({"spent": _spending(run.usage)} if run.usage else {}),
+                **({"checkpoint": run.checkpoint_id} if run.checkpoint_id else {}),
                 "journal": str(run.journal),
             }
         )

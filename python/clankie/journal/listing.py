@@ -1,5 +1,6 @@
 """The runs in a folder."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -32,7 +33,7 @@ def list_runs(place: Path | None, on_unreadable: Callable[[ClankieError], object
     if place and not path.is_dir():
         return [_listed(path)]
     runs = []
-    for journal in journals_in(path):
+    for journal in _journals(path):
         try:
             runs.append(_listed(journal))
         except ClankieError as error:
@@ -45,13 +46,13 @@ def list_runs(place: Path | None, on_unreadable: Callable[[ClankieError], object
 def find(name: str | None, directory: Path | None) -> Path:
     """A journal by its path or the start of its run id. A folder, or nothing, means the newest."""
     if name is not None:
-        with suppress(OSError, RuntimeError):
+        with suppress(OSError):
             if (path := expanded(name)).is_dir():
                 return find(None, path)
             if path.exists():
                 return path
     folder = directory_for(directory)
-    journals = journals_in(folder)
+    journals = _journals(folder)
     if name is None:
         if not journals:
             raise ClankieError(f"there is no journal in {str(folder)!r}")
@@ -63,6 +64,14 @@ def find(name: str | None, directory: Path | None) -> Path:
             return path
         case several:
             raise ClankieError(f"{len(several)} runs begin with {name!r}: give more of the id")
+
+
+def _journals(folder: Path) -> list[Path]:
+    """Oldest first. A batch keeps each run in a folder of its own."""
+    if not os.path.isfile(folder / "results.jsonl"):  # noqa: PTH113
+        return journals_in(folder)
+    found = (journal for run in folder.glob("runs/*/") for journal in journals_in(run))
+    return sorted(found, key=lambda journal: journal.name)
 
 
 def _listed(path: Path) -> Listed:

@@ -36,6 +36,10 @@ class Interjections:
             self._sent += 1
         self._on_send()
 
+    def _unheard(self) -> int:
+        """The lines that gave way, and those that still wait."""
+        return self.dropped + len(self._waiting)
+
     def _take(self) -> tuple[str | None, int]:
         """The oldest line that waits, and how many have been sent so far."""
         with self._lock:

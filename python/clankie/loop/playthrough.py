@@ -162,7 +162,10 @@ class Playthrough:
         if self.listener:
             trio.lowlevel.spawn_system_task(self.listener, self.interjections)
         while True:
-            if time.monotonic() >= next_yield:
+            if self.listener:
+                # Tasks run in any order, so only a second pass is sure to come after the listener.
+                await trio.lowlevel.checkpoint()
+            if self.listener or time.monotonic() >= next_yield:
                 await trio.lowlevel.checkpoint()
                 next_yield = time.monotonic() + _YIELD_SECONDS
             if not goals.isdisjoint(reached):
@@ -305,7 +308,7 @@ class Playthrough:
                 losses={
                     "savesLost": self.saves.lost,
                     "interjectionsTrimmed": self.interjections.trimmed,
-                    "interjectionsDropped": self.interjections.dropped,
+                    "interjectionsDropped": self.interjections._unheard(),
                 },
             )
         )

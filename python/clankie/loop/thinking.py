@@ -1,8 +1,10 @@
 """Getting a decision out of a mind, which people and the clock may interrupt."""
 
 import inspect
+import traceback
 from collections.abc import Awaitable
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import trio
@@ -66,7 +68,7 @@ class Thinker:
         except InvalidAnswerError as error:
             return Failure(TurnOutcome.INVALID_DECISION, bounded(str(error)))
         except Exception as error:
-            return Failure(TurnOutcome.MIND_FAILED, describe(error))
+            return Failure(TurnOutcome.MIND_FAILED, describe(error) + _whereabouts(error))
         if self._preempted:
             return None
         try:
@@ -105,6 +107,13 @@ def outdated(decision: Decision, seen: Sight, now: Sight) -> bool:
 
 def describe(error: Exception) -> str:
     return bounded(f"{type(error).__name__}: {error}")
+
+
+def _whereabouts(error: Exception) -> str:
+    """The last line that ran in the mind's own file."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__]
+    own = [frame for frame in frames if frame.filename == frames[0].filename]
+    return f" (at {bounded(Path(own[-1].filename).name, 60)}:{own[-1].lineno})" if own else ""
 
 
 def bounded(text: str, limit: int = 360) -> str:

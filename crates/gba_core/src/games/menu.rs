@@ -82,7 +82,7 @@ impl Entry {
 
     /// An entry chosen with one button, wherever the cursor is.
     pub fn shortcut(button: Buttons, label: impl Into<String>) -> Self {
-        let label = label.into();
+        let label = label.into().trim().to_owned();
         Self { id: slug(&label), label, detail: None, cell: None, button }
     }
 

@@ -79,10 +79,11 @@ impl<'a> Snapshot<'a> {
         let entries = (0..menu.count).filter_map(|cell| {
             let (x, y) = menu.corner(cell);
             let lines = self.fonts().lines_in(window, x..x + menu.width, y..y + menu.height);
-            let label = lines.first().map(|line| tidy(&line.replace(CURSOR, "")));
-            // Signs alone are not read from pixels, and the player's name may have nothing else.
-            let name = || Some(self.trainer().filter(|_| self.runs(Role::StartMenu))?.name);
-            Some(Entry::at(cell, label.filter(|label| !label.is_empty()).or_else(name)?))
+            let label = lines.first().map_or(String::new(), |line| line.replace(CURSOR, ""));
+            // Signs alone are read badly from pixels, and the player's name may have nothing else.
+            let nameless = !label.contains(char::is_alphanumeric) && self.runs(Role::StartMenu);
+            let label = tidy(&if nameless { self.trainer()?.name } else { label });
+            (!label.is_empty()).then(|| Entry::at(cell, label))
         });
         let entries: Vec<_> = entries.collect();
         let id = match self.screen {
