@@ -1,6 +1,8 @@
 """From power-on: the title, naming, the starter, seeds and the guide's whole runs."""
 
 import json
+import re
+from itertools import pairwise
 
 import pytest
 
@@ -113,6 +115,22 @@ def test_the_guide_wins_the_first_badge(rom, cartridge, tmp_path):
     turns = [line["turn"] for line in lines if line["kind"] == "turn"]
     assert {turn["outcome"] for turn in turns} == {"accepted"}
     assert "button_press" not in {turn["action"]["kind"] for turn in turns}
+    # The first leader's last speech is longer than the game's buffer for it.
+    boxes = [box for turn in turns for box in re.findall(r'"(.+?)"', turn["effect"])]
+    assert not [box for box, rest in pairwise(boxes) if re.match(rf"{re.escape(box)}\w", rest)]
+
+
+def test_a_trainers_last_box_is_gone_once_the_battle_begins(stage):
+    forest = stage("firered", "in_tall_grass_after_receiving_pokeballs")
+    forest.warp("ViridianForest", 45, 46)
+    game = forest.game
+    game.emulator.run(16, ["up"])
+    for frame in range(1200):
+        if (seen := game.observe()).scene.mode == "battle":
+            break
+        game.emulator.run(2, ["a"] * (frame % 2))
+    assert (seen.scene.mode, seen.dialog) == ("battle", None)
+    assert game.advance_dialog().observation.battle.kind == "trainer"
 
 
 def test_the_guide_takes_over_someone_elses_game(stage, guided, family):

@@ -110,13 +110,18 @@ def _text(turn: Turn) -> None:
             return
         true = witness.box_drawn(picture) == opened
         true = true or witness.box_drawn(turn.probes.picture_soon()) == opened
-        true = true or (opened and _window_drawn(picture))
+        true = true or (opened and (_window_drawn(picture) or _on_black(picture)))
         turn.test("dialog open" if opened else "dialog closed", true)
 
 
 def _window_drawn(pixels: NDArray[np.uint8]) -> bool:
     """Braille and the PC's remarks have windows of their own: some row has a long run of paper."""
     return any(b"\1" * 88 in row.tobytes() for row in pixels.min(axis=2) > _FADED)
+
+
+def _on_black(pixels: NDArray[np.uint8]) -> bool:
+    """After a lost battle, FireRed writes in the middle of an empty screen."""
+    return not (pixels[:32].any() or pixels[-32:].any())
 
 
 def _controls(turn: Turn) -> None:

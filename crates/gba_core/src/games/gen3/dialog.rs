@@ -9,7 +9,8 @@ use crate::games::scene::{Control, Dialog};
 const PRINTER_SIZE: u32 = 0x24;
 const ACTIVE: u32 = 0x1B;
 const FIELD_TEXT_SIZE: u32 = 1000;
-const BATTLE_TEXT_SIZE: u32 = 300;
+/// `gDisplayedStringBattle` has 300 bytes, and Brock's speech runs past them.
+const BATTLE_TEXT_SIZE: u32 = 512;
 const A_OR_B: u16 = 3;
 
 // `TextPrinter.state`

@@ -100,7 +100,8 @@ impl<'a> Snapshot<'a> {
         {
             return Focus::Free;
         }
-        if self.loading() {
+        // A trainer's last box stays up while the screen is wiped for the battle.
+        if self.loading() || (on_field && self.runs(Role::BattleTransition)) {
             return Focus::Busy;
         }
         if let Some(ready) = self.keyboard_ready() {
