@@ -114,6 +114,17 @@ def test_a_dead_run_is_closed_whatever_it_left(folder, data):
     assert lifecycle.ending(journal, RUN) is not None
 
 
+@pytest.mark.parametrize("damage", [b"\x1f\x8b", b"\0{", b"\xff\xfe"])
+def test_a_dead_run_is_closed_though_its_events_pass_for_another_encoding(tmp_path, damage):
+    journal, record = tmp_path / f"Z-{RUN}.jsonl", tmp_path / f".sessions/open/Z-{RUN}.json"
+    for path in (record, events_path(journal)):
+        path.parent.mkdir(parents=True)
+        path.write_bytes(damage + b'"type": "torn"}\n')
+    close_orphans(tmp_path)
+    assert not record.exists()
+    assert lifecycle.ending(journal, RUN).outcome == "lease_lapsed"
+
+
 @given(st.data())
 def test_no_receipt_crashes_a_shelf_or_changes_its_state(folder, data):
     [clean] = KEPT.glob("checkpoints/*/checkpoint.json")

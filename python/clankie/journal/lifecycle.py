@@ -21,6 +21,7 @@ Transition = Literal["claimed", "running", "stopped", "failed", "refused"]
 FAILURES = ("failed", "mind_unavailable", "world_ended", "lease_lapsed")
 
 _PREFIX = "embodiment.session."
+_TAIL_BYTES = 64 * 1024
 _log = logging.getLogger("clankie.lifecycle")
 
 
@@ -109,7 +110,8 @@ def ending(journal: Path, run_id: str | None, log: Path | None = None) -> Ending
     known = (events_path(journal), _shared_log() or files.expanded("~/.clankie/events.jsonl"))
     log = log or next((path for path in known if os.access(path, os.R_OK)), None)
     found = None
-    for event in jsonl.objects(log) if log else ():
+    read = _own_events if log == known[0] else jsonl.objects
+    for event in read(log) if log else ():
         match event:
             case {"type": str(kind), "data": {"sessionId": str(session)} as data} if (
                 session == run_id and kind in (f"{_PREFIX}stopped", f"{_PREFIX}failed")
@@ -117,6 +119,14 @@ def ending(journal: Path, run_id: str | None, log: Path | None = None) -> Ending
                 at, outcome = _text(event.get("occurredAt")), _text(data.get("outcome"))
                 found = Ending(kind, at, outcome or kind.removeprefix(_PREFIX))
     return found
+
+
+def _own_events(path: Path) -> Iterator[Line]:
+    """Damage to the first bytes can pass for gzip or UTF-16, and what is appended is neither."""
+    with suppress(ClankieError):
+        yield from jsonl.objects(path)
+    with suppress(OSError):
+        yield from jsonl.tail(path, _TAIL_BYTES)
 
 
 def terminal(summary: SummaryEntry | None, event: Ending | None) -> Line:
