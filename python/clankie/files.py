@@ -1,5 +1,6 @@
 """Private files, files that appear whole, and a lock that goes with its process."""
 
+import gzip
 import os
 import sys
 import tempfile
@@ -17,6 +18,10 @@ def expanded(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
+def state_home() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "clankie"
+
+
 def open_private(path: Path, mode: str) -> FileIO:
     """Unbuffered, so that whatever was written survives the process."""
     return FileIO(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
@@ -26,6 +31,11 @@ def write_whole(file: FileIO, data: bytes) -> None:
     """A write that a full disk cuts short returns as if nothing were wrong; the next one raises."""
     while data:
         data = data[file.write(data) :]
+
+
+def gzipped(data: bytes) -> bytes:
+    """Quickly, and with no date, so that the same data always gives the same file."""
+    return gzip.compress(data, 1, mtime=0)
 
 
 def gunzip(packed: bytes, limit: int) -> bytes | None:

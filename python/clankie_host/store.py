@@ -17,7 +17,7 @@ import orjson
 
 from clankie.contracts.base import Model
 from clankie.errors import ClankieError
-from clankie.files import write_privately
+from clankie.files import gzipped, write_privately
 from clankie.world import wire
 from clankie.world.client import first_fault
 
@@ -98,7 +98,7 @@ class Locker:
     def keep(self, game: str, state: bytes, last: Answered | None) -> None:
         """One file holds both, so a reply survives only with the game that it tells of."""
         heading = _Heading(last=last).model_dump_json().encode()
-        _write(self._progress(game), gzip.compress(heading + b"\n" + state, 1, mtime=0))
+        _write(self._progress(game), gzipped(heading + b"\n" + state))
 
     def record(self, sitting: Sitting, line: dict[str, Any]) -> None:
         path = self._journal(sitting)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 from clankie.contracts import Action, Observation
 from clankie.contracts.actions import CATALOGUE
 from clankie.contracts.mind import Picture
-from clankie.contracts.results import Report
+from clankie.contracts.results import Refusal, Report, Status
 from clankie.errors import ClankieError
 
 
@@ -61,6 +61,10 @@ class Deed(NamedTuple):
     report: Report
     before: Sight
     after: Sight
+
+    @classmethod
+    def refused(cls, refusal: Refusal, sight: Sight) -> Self:
+        return cls(Report(status=Status.REJECTED, refusal=refusal, input=[]), sight, sight)
 
 
 class Body(Protocol):

@@ -1,6 +1,5 @@
 """Saved games. A checkpoint is a folder that appears whole, and is never changed or pruned."""
 
-import gzip
 import hashlib
 import os
 import re
@@ -63,7 +62,7 @@ class Checkpoint(Model):
 def default_directory() -> Path:
     if chosen := os.environ.get("CLANKIE_GBA_CHECKPOINT_DIR"):
         return Path(chosen)
-    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "clankie/gba-checkpoints"
+    return files.state_home() / "gba-checkpoints"
 
 
 class Shelf:
@@ -174,7 +173,7 @@ class Journey:
 
     def save(self, label: str | None, continuity: Continuity) -> Checkpoint:
         now, identity = datetime.now(UTC), self._body.identity
-        packed = gzip.compress(self._body.emulator.save_state(), 1, mtime=0)
+        packed = files.gzipped(self._body.emulator.save_state())
         world = self._body.look().observation.overworld
         # Microseconds keep the ids of one millisecond in the order of their making.
         stamp = f"{now:%Y-%m-%dT%H-%M-%S-%fZ}"

@@ -11,7 +11,7 @@ import trio
 from clankie.body import Body, Deed, Sight
 from clankie.body.local import LocalBody
 from clankie.body.session_record import SessionRecord
-from clankie.contracts import Action, Status
+from clankie.contracts import Action
 from clankie.contracts.results import HarnessCode, Refusal, Report
 from clankie.contracts.text import quote
 from clankie.errors import ClankieError
@@ -94,7 +94,7 @@ class Session:
                 raise ClankieError(f"the action {action_id!r} is {known['status']}")
             return Deed(self._reports[action_id], seen, seen)
         if refusal := self.refusal():
-            return Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), seen, seen)
+            return Deed.refused(refusal, seen)
 
         self._note(action_id, {"kind": action.kind, "status": "running"})
         ending: dict[str, Any] = {"status": "cancelled"}

@@ -102,7 +102,8 @@ def _announce(course: "Course") -> None:
 
 
 def _new_folder() -> Path:
-    from clankie.journal.places import state_home, timestamp
+    from clankie.files import state_home
+    from clankie.journal.places import timestamp
 
     return state_home() / "bench-play" / timestamp().replace(":", "-").replace(".", "-")
 

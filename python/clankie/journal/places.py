@@ -7,7 +7,7 @@ from pathlib import Path
 
 import orjson
 
-from clankie.files import expanded
+from clankie.files import expanded, state_home
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -15,10 +15,6 @@ def timestamp(moment: datetime | None = None) -> str:
     moment = moment or datetime.now(UTC)
     text = orjson.dumps(moment).decode()
     return f"{text[1:24]}Z" if moment.microsecond else f"{text[1:20]}.000Z"
-
-
-def state_home() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state") / "clankie"
 
 
 def default_directory() -> Path:

@@ -1,6 +1,5 @@
 """The journal's files. Once the header is down, a failed write costs a record and never the run."""
 
-import gzip
 import hashlib
 import logging
 import os
@@ -46,7 +45,7 @@ class Journal:
 
     def __enter__(self) -> Self:
         self._clock = time.monotonic()
-        state = self._start_state and gzip.compress(self._start_state, 1, mtime=0)
+        state = self._start_state and files.gzipped(self._start_state)
         stored = self._store(".states", "start.state.gz", state) if state else None
         header = self._lines.header(self._started, self._options, stored)
         # Renamed into place, so that no journal is ever without its header.
@@ -98,7 +97,7 @@ class Journal:
 
     def _keep(self, name: str, state: bytes) -> Line | None:
         try:
-            return self._store(".states", f"{name}.state.gz", gzip.compress(state, 1, mtime=0))
+            return self._store(".states", f"{name}.state.gz", files.gzipped(state))
         except OSError as error:
             self.lose(error)
             return None

@@ -11,10 +11,9 @@ import trio
 from trio.lowlevel import enable_ki_protection
 
 from clankie.body import Body, BodyEndedError, Deed, Sight
-from clankie.contracts import Decision, Mind, Run, Status, View
+from clankie.contracts import Decision, Mind, Run, View
 from clankie.contracts.actions import CheckpointAction, SaveCheckpoint
 from clankie.contracts.mind import TurnOutcome
-from clankie.contracts.results import Refusal, Report
 from clankie.contracts.runs import ENDING, Limit, RunOutcome
 from clankie.errors import ClankieError
 from clankie.journal.records import Attempt, Deliberation, Summary, Turn
@@ -251,13 +250,13 @@ class Playthrough:
         action, started = decision.action, datetime.now(UTC)
         refusal, effect, saved, restored = None, "", None, None
         if not isinstance(action, SaveCheckpoint) and (pause := self.trail.session.refusal()):
-            deed, effect = _refused(pause, before), f"rejected, nothing ran — {pause.reason}"
+            deed, effect = Deed.refused(pause, before), f"rejected, nothing ran — {pause.reason}"
         elif isinstance(action, CheckpointAction):
             now = self._memory.continuity(decision)
             report, effect, saved, restored = self.saves.take(action, now)
             deed = Deed(report, before, await self.body.observe())
         elif refusal := self._memory.refusals.recall(action, before):
-            deed = _refused(refusal, before)
+            deed = Deed.refused(refusal, before)
         else:
             deed = await self.trail.act(self._memory.turns, action, seen)
         settled = datetime.now(UTC)
@@ -317,7 +316,3 @@ class Playthrough:
 
 def _last_line(heard: str | None) -> str | None:
     return heard and heard.rpartition("\n")[2]
-
-
-def _refused(refusal: Refusal, sight: Sight) -> Deed:
-    return Deed(Report(status=Status.REJECTED, refusal=refusal, input=[]), sight, sight)
