@@ -3,8 +3,8 @@
 import pytest
 
 import clankie
+from clankie.bench.speed.workloads import held
 from clankie.minds.guide import Guide
-from clankie.speed.workloads import held
 
 
 @pytest.mark.parametrize(("speed", "engine"), [("turbo", "interpreter"), ("accurate", "stock")])

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from clankie.minds.explorer import Explorer
-from clankie.run import prepare, run_to_end
+from clankie.run.assembly import prepare, run_to_end
 
 ROUNDS = 5
 TURNS = 300

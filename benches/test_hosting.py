@@ -6,7 +6,7 @@ import psutil
 import pytest
 import trio
 
-from clankie.run import assemble, play_out
+from clankie.run.assembly import assemble, play_out
 from clankie.world import credentials
 from clankie.world.body import HostedBody
 from clankie.world.transport import UnixAddress

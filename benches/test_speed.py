@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import clankie
-from clankie.speed.measure import PACES, mean_ratio, measure, play, start
-from clankie.speed.runners import PEERS, open_runners
-from clankie.speed.workloads import STEP, make_workloads
+from clankie.bench.speed.measure import PACES, mean_ratio, measure, play, start
+from clankie.bench.speed.runners import PEERS, open_runners
+from clankie.bench.speed.workloads import STEP, make_workloads
 
 GAMES = {"firered": "FireRed", "emerald": "Emerald"}
 ROUNDS = 5

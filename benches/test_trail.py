@@ -14,7 +14,7 @@ import pytest
 
 import clankie
 from clankie.minds.explorer import Explorer
-from clankie.run import prepare, run_to_end
+from clankie.run.assembly import prepare, run_to_end
 from crashing import kill_repeatedly
 
 KILLS = int(os.environ.get("CLANKIE_BENCH_KILLS", 200))

@@ -9,10 +9,10 @@ import numpy as np
 import psutil
 import pytest
 
-from clankie.defaults import cores
+from clankie._support.defaults import cores
+from clankie.bench.speed.runners import StableRetro
+from clankie.bench.speed.workloads import STEP, make_workloads
 from clankie.gym import GbaVectorEnv
-from clankie.speed.runners import StableRetro
-from clankie.speed.workloads import STEP, make_workloads
 
 ENVS = 8
 FRAME_SKIP = 4

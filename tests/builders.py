@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from clankie.body import Deed, Identity, Sight
+from clankie.body import ActionOutcome, Identity, Snapshot
 from clankie.body.frames import Still
 from clankie.contracts import Observation
 from clankie.contracts.results import Report
@@ -90,7 +90,7 @@ def refused(code, reason="it cannot be"):
 
 def sight(observation, shade=0):
     picture = Still(f"{shade:016x}", np.full((160, 240, 3), shade, np.uint8))
-    return Sight(observation, picture, {"body": "local"})
+    return Snapshot(observation, picture, {"body": "local"})
 
 
 class ScriptedBody:
@@ -110,7 +110,7 @@ class ScriptedBody:
         self.actions.append(action)
         answer, after = self.script.pop(0) if len(self.script) > 1 else self.script[0]
         before, self.sight = self.sight, sight(after)
-        return Deed(answer, before, self.sight)
+        return ActionOutcome(answer, before, self.sight)
 
 
 class Says:

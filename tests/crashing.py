@@ -8,9 +8,9 @@ import sys
 import time
 from collections import Counter
 
-from clankie.body.checkpoints import Shelf
+from clankie.body.checkpoints import CheckpointStore
 from clankie.cli import main
-from clankie.journal import lifecycle
+from clankie.journal import eventlog
 from clankie.journal.reader import Reader, journals_in
 from clankie.journal.replay import verify
 
@@ -19,12 +19,12 @@ if sys.platform == "win32":
     _CHILDREN = multiprocessing.get_context("spawn")
 else:
     _CHILDREN = multiprocessing.get_context("forkserver")
-    _CHILDREN.set_forkserver_preload(["pytest", "clankie.run", "clankie.cli.progress"])
+    _CHILDREN.set_forkserver_preload(["pytest", "clankie.run.assembly", "clankie.cli.progress"])
 
 
 def kill_repeatedly(folder, kills):
     """Gives counts of what the kills hit."""
-    runs, shelf, luck = folder / "runs", Shelf(folder / "saves"), random.Random(6)
+    runs, shelf, luck = folder / "runs", CheckpointStore(folder / "saves"), random.Random(6)
     command = ["play", "--resume", "--mind", "random"]
     command += ["--autosave", "2", "--journal-dir", runs, "--checkpoint-dir", shelf.root]
     tally, checked, newest, terminal = Counter(), set(), None, folder / "terminal"
@@ -52,7 +52,7 @@ def kill_repeatedly(folder, kills):
     *killed, last = map(Reader, journals_in(runs))
     assert last.header.resumed_from_checkpoint_id == newest
     for reader in killed:
-        assert lifecycle.ending(reader.path, reader.header.run_id).outcome == "lease_lapsed"
+        assert eventlog.ending(reader.path, reader.header.run_id).outcome == "lease_lapsed"
     tally.update({"checkpoints": len(checked), "inside a save": len([*shelf.root.glob(".*")])})
     return tally
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clankie.textfiles import UnreadableError, open_text, read_text
+from clankie._support.textfiles import UnreadableError, open_text, read_text
 
 TEXT = "# Pokémon 🎮\n\nkey = 1\n"
 MARKS = {

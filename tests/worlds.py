@@ -13,7 +13,7 @@ import trio
 from clankie.world import client, credentials, wire
 from clankie.world.body import HostedBody
 from clankie.world.transport import BROKEN, UnixAddress, read_line
-from clankie_host.console import Game
+from clankie_host.console import HostedGame
 from clankie_host.server import Doors, serving
 from clankie_host.store import Store
 from clankie_host.world import Rules
@@ -27,7 +27,7 @@ OPENING = [
     {"kind": "advance_dialog"},
     {"kind": "enter_text", "text": "Ada"},
 ]
-game = cache(Game.load)
+game = cache(HostedGame.load)
 
 
 @pytest.fixture(autouse=True)

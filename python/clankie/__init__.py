@@ -10,8 +10,8 @@ if _typing.TYPE_CHECKING:
     from clankie.emulator import Emulator
     from clankie.game import Game, open  # noqa: A004
     from clankie.loop.interjections import Interjections
-    from clankie.run import play, play_async
-    from clankie.visit import WorldTools
+    from clankie.run.assembly import play, play_async
+    from clankie.run.world_agent import WorldTools
 
 __all__ = [
     "ActionResult",
@@ -35,10 +35,10 @@ _HOMES = {
     "Emulator": "emulator",
     "Game": "game",
     "Interjections": "loop.interjections",
-    "WorldTools": "visit",
+    "WorldTools": "run.world_agent",
     "open": "game",
-    "play": "run",
-    "play_async": "run",
+    "play": "run.assembly",
+    "play_async": "run.assembly",
 }
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TypeAlias, TypeVar
 
 from clankie import _core
+from clankie._support.files import expanded, replacing
 from clankie.errors import ClankieError
-from clankie.files import expanded, replacing
 
 if TYPE_CHECKING:
     import numpy as np

@@ -8,7 +8,7 @@ from clankie.contracts import Action, ActionResult, Decision, Limits, Observatio
 from clankie.contracts.parsing import parse_decision
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
-from clankie.loop.recollection import Recollection
+from clankie.loop.memory import RunMemory
 
 
 class Game:
@@ -20,7 +20,7 @@ class Game:
 
     def __init__(self, body: LocalBody) -> None:
         self._body = body
-        self._memory = Recollection(body.identity.game, body.look())
+        self._memory = RunMemory(body.identity.game, body.look())
         self._closed = False
 
     @property

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from clankie._support.files import expanded
 from clankie.cli import options, program, run
 from clankie.cli.output import print_json, printable
 from clankie.errors import ClankieError
-from clankie.files import expanded
 
 if TYPE_CHECKING:
     from clankie_host.server import Doors
@@ -59,15 +59,15 @@ def serve(
     """Run the world until Ctrl-C or SIGTERM, which save every game."""
     import trio
 
-    from clankie_host.console import Game
+    from clankie_host.console import HostedGame
     from clankie_host.world import Rules
 
     if not (name.isprintable() and 0 < len(name) <= 64):
         raise ClankieError(f"a world's id has 1 to 64 printable characters, not {name!r:.80}")
     doors = _doors(socket, listen, cert, key, allow_plain_tcp, watch_origin)
-    games: dict[str, Game] = {}
+    games: dict[str, HostedGame] = {}
     for rom in roms or ["practice"]:
-        game = Game.load(None if rom == "practice" else rom)
+        game = HostedGame.load(None if rom == "practice" else rom)
         if games.setdefault(game.id, game) is not game:
             raise ClankieError(f"{rom!r} is a second {game.id}, and a world hosts one of each game")
     paced = not unpaced and os.environ.get("WORLD_PACE", "").strip() != "0"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import trio
 
 from clankie import _core
-from clankie.body import Sight, tape
+from clankie.body import Snapshot, tape
 from clankie.body.local import LocalBody
 from clankie.body.projector import FRAME_RATE
 from clankie.contracts import Action, Status, StopReason
@@ -31,7 +31,7 @@ _SAVE_BLOCKS = {"firered": 0x03005008, "leafgreen": 0x03005008, "emerald": 0x030
 
 
 @dataclass(frozen=True)
-class Game:
+class HostedGame:
     """A hosted cartridge."""
 
     id: str
@@ -40,7 +40,7 @@ class Game:
     cartridge: _core.Cartridge
 
     @classmethod
-    def load(cls, rom: str | None) -> "Game":
+    def load(cls, rom: str | None) -> "HostedGame":
         body = LocalBody(rom)
         identity = body.identity
         if identity.game is None:
@@ -52,7 +52,7 @@ class Game:
 class Moment:
     game: str
     generation: int
-    sight: Sight
+    sight: Snapshot
     map_numbers: tuple[int, int] | None
     at: str = field(default_factory=timestamp)
 
@@ -92,7 +92,7 @@ class Console:
     jumps to the action's end, and stands still until the next.
     """
 
-    def __init__(self, game: Game, state: bytes | None, speed: Speed, *, paced: bool) -> None:
+    def __init__(self, game: HostedGame, state: bytes | None, speed: Speed, *, paced: bool) -> None:
         self.game = game
         self.generation = 1
         self.frames_lost = 0

@@ -14,7 +14,7 @@ import h11
 import orjson
 import trio
 
-from clankie import files
+from clankie._support import files
 from clankie.errors import ClankieError
 from clankie.world import wire
 from clankie.world.transport import BROKEN, FramingError, TcpAddress, UnixAddress, read_line

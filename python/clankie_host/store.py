@@ -15,9 +15,9 @@ from typing import Any, Literal, TypeVar
 
 import orjson
 
+from clankie._support.files import gzipped, write_privately
 from clankie.contracts.base import Model
 from clankie.errors import ClankieError
-from clankie.files import gzipped, write_privately
 from clankie.world import wire
 from clankie.world.client import first_fault
 

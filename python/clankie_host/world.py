@@ -17,7 +17,7 @@ from clankie.journal.places import timestamp
 from clankie.world import wire
 from clankie.world.wire import Code
 from clankie_host.challenges import Challenges
-from clankie_host.console import Console, Game
+from clankie_host.console import Console, HostedGame
 from clankie_host.guards import Allowance, RefusedError
 from clankie_host.seat import Seat
 from clankie_host.store import Answered, Locker, Player, Sitting, Store, digest, folded
@@ -31,7 +31,7 @@ _log = logging.getLogger("clankie.host")
 
 @dataclass(frozen=True)
 class Rules:
-    games: Mapping[str, Game]
+    games: Mapping[str, HostedGame]
     name: str = "clankie"
     seats: int = 16
     paced: bool = True

@@ -11,17 +11,17 @@ from pathlib import Path
 import pytest
 
 import clankie
-from clankie.batch.scoring.competence import Stalls
-from clankie.batch.scoring.entries import enter, open_courses
-from clankie.batch.scoring.page import write_page
-from clankie.batch.scoring.referee import Referee, dispute
-from clankie.batch.scoring.standings import standings, wilson
-from clankie.batch.scoring.starts import start_states
-from clankie.batch.scoring.suite import SUITES, VERSION
 from clankie.batch.store import open_store
+from clankie.bench.play.competence import Stalls
+from clankie.bench.play.entries import enter, open_courses
+from clankie.bench.play.page import write_page
+from clankie.bench.play.referee import Referee, dispute
+from clankie.bench.play.standings import standings, wilson
+from clankie.bench.play.starts import start_states
+from clankie.bench.play.suite import SUITES, VERSION
 from clankie.contracts.actions import CATALOGUE
 from clankie.minds.guide import Guide
-from clankie.run import run_to_end
+from clankie.run.assembly import run_to_end
 from model_server import KEY, ModelServer, decision
 
 BASELINES = ["guide", "explorer", "random"]

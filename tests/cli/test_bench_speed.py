@@ -4,9 +4,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from clankie.bench.speed.measure import Result, mean_ratio
+from clankie.bench.speed.workloads import make_workloads
 from clankie.cli import app
-from clankie.speed.measure import Result, mean_ratio
-from clankie.speed.workloads import make_workloads
 
 SCENES = ["indoors", "route", "battle", "dialog"]
 

@@ -133,7 +133,7 @@ def test_the_player_never_imports_the_host():
     script = (
         "import clankie, pkgutil, sys\n"
         "for module in pkgutil.walk_packages(clankie.__path__, 'clankie.'):\n"
-        "    if module.name.split('.')[1] in ('world', 'visit', 'run', 'cli', 'loop'):\n"
+        "    if module.name.split('.')[1] in ('world', 'run', 'cli', 'loop'):\n"
         "        __import__(module.name)\n"
         "assert 'clankie.world.body' in sys.modules and 'clankie_host' not in sys.modules"
     )

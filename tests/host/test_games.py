@@ -10,7 +10,7 @@ from clankie.body.local import LocalBody
 from clankie.contracts import Buy, FrameAdvance, Limits
 from clankie.contracts.parsing import parse_action
 from clankie.minds.explorer import Explorer
-from clankie.run import assemble, play_out
+from clankie.run.assembly import assemble, play_out
 from clankie.world import views, wire
 from clankie_host import plain
 from clankie_host.console import Console

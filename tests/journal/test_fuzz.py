@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from builders import read_journal
 from clankie import ClankieError
-from clankie.body.checkpoints import Shelf
+from clankie.body.checkpoints import CheckpointStore
 from clankie.cli.journal_text import print_evaluation, print_runs, print_turns, stream_json
-from clankie.journal import lifecycle
+from clankie.journal import eventlog
 from clankie.journal.evaluation import Evaluation
 from clankie.journal.export import exporting
 from clankie.journal.listing import list_runs
@@ -21,7 +21,7 @@ from clankie.journal.places import events_path
 from clankie.journal.reader import Reader, journals_in
 from clankie.journal.replay import Replay
 from clankie.journal.report import write_report
-from clankie.journal.trail import close_orphans
+from clankie.run.lifecycle import close_orphans
 from originals import RUN, event, header, rejected, summary, text, turn
 
 KEPT = Path(__file__).parents[1] / "kept" / "0.1"
@@ -111,7 +111,7 @@ def test_a_dead_run_is_closed_whatever_it_left(folder, data):
         path.write_bytes(spoiled(data, lines))
     close_orphans(runs)
     assert not record.exists()
-    assert lifecycle.ending(journal, RUN) is not None
+    assert eventlog.ending(journal, RUN) is not None
 
 
 @pytest.mark.parametrize("damage", [b"\x1f\x8b", b"\0{", b"\xff\xfe"])
@@ -122,7 +122,7 @@ def test_a_dead_run_is_closed_though_its_events_pass_for_another_encoding(tmp_pa
         path.write_bytes(damage + b'"type": "torn"}\n')
     close_orphans(tmp_path)
     assert not record.exists()
-    assert lifecycle.ending(journal, RUN).outcome == "lease_lapsed"
+    assert eventlog.ending(journal, RUN).outcome == "lease_lapsed"
 
 
 @given(st.data())
@@ -130,7 +130,7 @@ def test_no_receipt_crashes_a_shelf_or_changes_its_state(folder, data):
     [clean] = KEPT.glob("checkpoints/*/checkpoint.json")
     receipt = spoiled(data, [json.loads(clean.read_bytes())], noise=data.draw(st.booleans()))
     (folder / clean.relative_to(KEPT)).write_bytes(receipt)
-    shelf, name = Shelf(folder / "checkpoints"), clean.parent.name
+    shelf, name = CheckpointStore(folder / "checkpoints"), clean.parent.name
     assert [found.checkpoint_id for found in shelf.newest_first()] in ([], [name])
     with suppress(ClankieError):
-        assert shelf.read(name)[1] == Shelf(KEPT / "checkpoints").read(name)[1]
+        assert shelf.read(name)[1] == CheckpointStore(KEPT / "checkpoints").read(name)[1]

@@ -11,7 +11,7 @@ import clankie
 from builders import Says, ScriptedBody, free, read_journal, refused, report, seen, world
 from clankie.contracts import AdvanceDialog, FrameAdvance
 from clankie.journal.places import default_directory
-from clankie.loop.playthrough import Playthrough
+from clankie.run.playthrough import Playthrough
 
 WAIT = FrameAdvance(frames=1)
 

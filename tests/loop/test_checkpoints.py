@@ -9,7 +9,7 @@ import pytest
 import clankie
 from builders import Says, ScriptedBody, free, read_journal
 from clankie import ClankieError, Decision
-from clankie.body.checkpoints import Shelf
+from clankie.body.checkpoints import CheckpointStore
 from clankie.contracts import (
     AdvanceDialog,
     FrameAdvance,
@@ -17,7 +17,7 @@ from clankie.contracts import (
     RestartGame,
     SaveCheckpoint,
 )
-from clankie.loop.playthrough import Playthrough
+from clankie.run.playthrough import Playthrough
 from originals import forms
 
 WAIT, READ, SAVE = FrameAdvance(frames=30), AdvanceDialog(), SaveCheckpoint(label="here")
@@ -26,7 +26,7 @@ LOAD = LoadCheckpoint(checkpoint_id="here")
 
 @pytest.fixture
 def shelf(tmp_path):
-    return Shelf(tmp_path / "saves")
+    return CheckpointStore(tmp_path / "saves")
 
 
 @pytest.fixture

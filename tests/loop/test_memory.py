@@ -3,7 +3,7 @@
 from builders import Says, ScriptedBody, free, read_journal, refused, report, seen, sight, world
 from clankie import Decision
 from clankie.contracts import AdvanceDialog, ButtonPress, FrameAdvance, WalkTo
-from clankie.loop.playthrough import Playthrough
+from clankie.run.playthrough import Playthrough
 
 WAIT = FrameAdvance(frames=1)
 

@@ -10,7 +10,7 @@ from clankie import ClankieError, Decision, Interjections
 from clankie.contracts import FrameAdvance, Speech, Usage
 from clankie.loop.budget import Budget
 from clankie.loop.narrator import Narrator
-from clankie.loop.playthrough import Playthrough
+from clankie.run.playthrough import Playthrough
 
 WAIT = FrameAdvance(frames=1)
 

@@ -18,10 +18,10 @@ from clankie.body.local import LocalBody
 from clankie.contracts.actions import ALL_ACTIONS
 from clankie.contracts.base import Request
 from clankie.emulator import PRACTICE_CARTRIDGE
+from clankie.mcp.driven import DrivenRun
 from clankie.mcp.server import make_server
-from clankie.mcp.session import Session
 from clankie.mcp.tools import Tool, answer
-from clankie.run import open_journey
+from clankie.run.assembly import open_journey
 from mcp import Client, StdioServerParameters
 
 COMMAND = [sys.executable, "-m", "clankie", "mcp"]
@@ -43,7 +43,7 @@ def launched(*arguments):
 async def connected(folder, body=None, extra=()):
     options = {"journal_dir": folder, "checkpoint_dir": folder / "saves"}
     saves = None if body else open_journey(body := LocalBody(), options)
-    session = Session(body, options, saves)
+    session = DrivenRun(body, options, saves)
     async with session.running(), Client(make_server(session, extra)) as client:
         yield client
 
@@ -247,4 +247,4 @@ async def test_any_body_is_served_with_its_own_tools_until_it_ends(tmp_path, aut
 def test_a_journal_that_cannot_be_written_is_refused_at_the_start(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(clankie.ClankieError, match="cannot write a journal"):
-        Session(LocalBody(), {"journal_dir": tmp_path / "file" / "runs"})
+        DrivenRun(LocalBody(), {"journal_dir": tmp_path / "file" / "runs"})

@@ -3,9 +3,9 @@ import pytest
 import clankie
 from builders import ScriptedBody, battle, free, member, menu, move, refused, report, seen
 from clankie.contracts import ButtonPress, Flee, SelectMenuEntry, SwitchTo, UseMove
-from clankie.loop.playthrough import Playthrough
 from clankie.minds.explorer import Explorer
 from clankie.minds.explorer.chart import Chart
+from clankie.run.playthrough import Playthrough
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2, 3, 2**64 - 1])

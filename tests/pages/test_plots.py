@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from clankie.pages import duration
-from clankie.pages.plots import Series, line_plot
+from clankie._support.pages import duration
+from clankie._support.pages.plots import Series, line_plot
 
 
 def test_a_series_keeps_its_ends_and_an_even_few_between():

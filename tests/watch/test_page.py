@@ -20,7 +20,7 @@ from clankie import ClankieError, Decision
 from clankie.body.frames import Still
 from clankie.contracts import AdvanceDialog, FrameAdvance, LoadCheckpoint, SaveCheckpoint
 from clankie.contracts.usage import Usage
-from clankie.run import assemble, prepare, run_to_end
+from clankie.run.assembly import assemble, prepare, run_to_end
 from clankie.watch import Watch
 
 UPGRADE = {
@@ -156,7 +156,7 @@ async def test_watching_keeps_the_consoles_pace_and_changes_nothing(autojump_clo
     plain, playthrough = await script().play(), script()
     run = await playthrough.play(Watch(playthrough, "", lambda turn: None).turn)
     assert (run.frames, run.frame_digest) == (plain.frames, plain.frame_digest)
-    assert playthrough.trail.frames.latest.digest == run.frame_digest
+    assert playthrough.lifecycle.frames.latest.digest == run.frame_digest
     assert trio.current_time() == pytest.approx(run.frames / 59.7275, abs=0.02)
 
 

@@ -8,7 +8,7 @@ import trio
 from clankie.body.frames import FrameSource, Sound
 from clankie.contracts import FrameAdvance
 from clankie.contracts.parsing import parse_action
-from clankie.run import assemble, play_out
+from clankie.run.assembly import assemble, play_out
 from clankie.watch import Watch
 from clankie.world import broadcast, wire
 from worlds import HARNESSES, OPENING, Relay, answering, exchange, hosting
@@ -96,7 +96,7 @@ async def test_the_watch_page_is_fed_while_the_mind_thinks(tmp_path):
         async def decide(self, view):
             live = host.seat().console._live
             live.perform(parse_action(OPENING[0]))
-            with playthrough.trail.frames.viewer() as viewer, trio.fail_after(30):
+            with playthrough.lifecycle.frames.viewer() as viewer, trio.fail_after(30):
                 while live.emulator.digest() not in digests:
                     digests.add((await anext(viewer)).digest)
             return FrameAdvance(frames=1)

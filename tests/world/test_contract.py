@@ -12,7 +12,7 @@ from clankie.body.local import LocalBody
 from clankie.contracts.actions import CATALOGUE
 from clankie.contracts.parsing import parse_action
 from clankie.loop.effects import effect_line
-from clankie.run import assemble, play_out
+from clankie.run.assembly import assemble, play_out
 from clankie.world import wire
 from worlds import OPENING, hosting
 

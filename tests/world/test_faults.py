@@ -10,7 +10,7 @@ from clankie.body import BodyEndedError
 from clankie.contracts import FrameAdvance, WalkTo
 from clankie.minds.explorer import Explorer
 from clankie.minds.guide import Guide
-from clankie.run import assemble, play_out
+from clankie.run.assembly import assemble, play_out
 from clankie.world import client, credentials, wire
 from clankie.world.body import HostedBody
 from clankie.world.transport import UnixAddress

@@ -16,7 +16,7 @@ from clankie.body import BodyEndedError
 from clankie.contracts import StopReason
 from clankie.contracts.parsing import parse_action
 from clankie.loop.effects import effect_line
-from clankie.run import assemble, play_out
+from clankie.run.assembly import assemble, play_out
 from clankie.world import client, credentials, outcomes, views, wire
 from clankie.world.body import HostedBody
 from clankie.world.client import JoinRefusedError

@@ -8,9 +8,9 @@ import trio
 
 import clankie
 from builders import Says, read_journal
-from clankie import visit
 from clankie.mcp.server import offer
-from clankie.mcp.world import DrivenVisit
+from clankie.mcp.world import DrivenAgent
+from clankie.run import world_agent
 from clankie.world import tools, wire
 from mcp import Client, StdioServerParameters
 from worlds import answering, exchange, hosting
@@ -69,11 +69,11 @@ async def test_pending_never_reads_as_playing(tmp_path, monkeypatch):
         await gate.wait()
         return await exchange(host.address, line)
 
-    monkeypatch.setattr(visit, "PENDING_AFTER_SECONDS", 0.05)
+    monkeypatch.setattr(world_agent, "PENDING_AFTER_SECONDS", 0.05)
     gate = trio.Event()
     async with hosting(tmp_path) as host, answering(tmp_path / "r", slowly) as way:
         host.invite()
-        stay = visit.Visit({"world": way.path, "mind": Pondering()})
+        stay = world_agent.WorldAgent({"world": way.path, "mind": Pondering()})
         async with stay.running():
             assert (await stay.call(tools.JoinMmo()))["action"] == "pending"
             for asked in (tools.Observe(), tools.AskWorld(), tools.Recall()):
@@ -82,7 +82,7 @@ async def test_pending_never_reads_as_playing(tmp_path, monkeypatch):
                 "reason"
             ] == "not_playing"
             gate.set()
-            monkeypatch.setattr(visit, "PENDING_AFTER_SECONDS", 30)
+            monkeypatch.setattr(world_agent, "PENDING_AFTER_SECONDS", 30)
             assert (await stay.call(tools.JoinMmo()))["action"] == "joined"
         assert host.world.seats == {}
 
@@ -143,7 +143,7 @@ async def test_a_plain_world_narrows_the_tools_and_the_granted_operations(tmp_pa
 
     async with hosting(tmp_path) as host, answering(tmp_path / "r", plainly) as way:
         host.invite()
-        stay = DrivenVisit({"world": way.path, "game": "practice"})
+        stay = DrivenAgent({"world": way.path, "game": "practice"})
         async with stay.running(), Client(offer("", stay.tools)) as client:
             await client.call_tool("pokeagent_join_mmo")
             names = {tool.name for tool in (await client.list_tools()).tools}
@@ -163,7 +163,7 @@ async def test_only_a_seat_that_has_ended_reads_as_not_playing(tmp_path, code, o
 
     async with hosting(tmp_path) as host, answering(tmp_path / "r", refusing) as way:
         host.invite()
-        stay = visit.Visit({"world": way.path, "mind": Pondering()})
+        stay = world_agent.WorldAgent({"world": way.path, "mind": Pondering()})
         async with stay.running():
             await stay.call(tools.JoinMmo())
             assert (await stay.call(tools.AskWorld()))["outcome"] == outcome

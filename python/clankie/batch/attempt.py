@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import pkgutil
 import sys
 import time
 import traceback
@@ -9,15 +10,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO, NotRequired, TypedDict, cast
+from typing import BinaryIO, NotRequired, Protocol, TypedDict, cast
 
 from clankie import _core
 from clankie.batch.jobs import Job, Row
 from clankie.body.local import LocalBody
 from clankie.emulator import Emulator
 from clankie.journal.records import Turn
-from clankie.loop.playthrough import Playthrough
-from clankie.run import run_to_end
+from clankie.run.assembly import run_to_end
+from clankie.run.playthrough import Playthrough
 
 OUTPUT = "output.txt"
 """What the mind printed, and the traceback of a crash or a hang."""
@@ -32,6 +33,15 @@ Fetch = Callable[[str], str]
 
 # A cartridge's compiled code lives as long as the cartridge, and the next run wants it.
 _cartridges: dict[str | None, _core.Cartridge] = {}
+
+
+class Judge(Protocol):
+    """Scores a run. It is made from the job's scenario and the run's emulator."""
+
+    def turn_ended(self, turn: int) -> bool:
+        """Whether the run is over."""
+
+    def score(self, journal: Path) -> Row: ...
 
 
 class Ending(TypedDict):
@@ -65,11 +75,11 @@ def _cartridge(job: Job, fetch: Fetch) -> _core.Cartridge:
 
 
 def _play(job: Job, playthrough: Playthrough, feed: Callable[[], None], charge: Charge) -> Ending:
-    cut_short, charged, referee = False, 0.0, None
-    if job.scenario:
-        from clankie.batch.scoring.referee import Referee
-
-        referee = Referee(job.scenario, cast(LocalBody, playthrough.body).emulator)
+    cut_short, charged = False, 0.0
+    referee: Judge | None = None
+    if job.referee:
+        emulator = cast(LocalBody, playthrough.body).emulator
+        referee = pkgutil.resolve_name(job.referee)(job.scenario, emulator)
 
     def on_turn(turn: Turn) -> None:
         nonlocal cut_short, charged

@@ -17,10 +17,10 @@ from urllib.parse import urlsplit
 
 import trio
 
+from clankie._support.defaults import LOCAL_RAY
 from clankie.batch.attempt import VERSIONS, Ending, attempt
 from clankie.batch.jobs import Job
 from clankie.batch.store import Ledger, Purse
-from clankie.defaults import LOCAL_RAY
 from clankie.errors import ClankieError
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")

@@ -14,13 +14,13 @@ from typing import Any, Union, cast, get_args, get_origin, get_type_hints
 from pydantic.alias_generators import to_camel
 
 from clankie import _core, defaults
+from clankie._support.files import expanded
 from clankie.contracts import Limits
 from clankie.emulator import Source
 from clankie.errors import ClankieError
-from clankie.files import expanded
-from clankie.loop.playthrough import Playthrough
 from clankie.minds import provider_of
-from clankie.run import Options, prepare
+from clankie.run.assembly import Options, prepare
+from clankie.run.playthrough import Playthrough
 
 Row = dict[str, Any]
 """A line of results.jsonl."""
@@ -60,6 +60,8 @@ class Job:
     """The benchmark scenario that judges the run."""
     provider: str | None = None
     """Whom the run waits for, if its mind or its voice is a model."""
+    referee: str | None = None
+    """`module:class` of the `Judge` of its scenario. A worker finds it by this name."""
 
     @property
     def may_cost(self) -> bool:
@@ -89,8 +91,9 @@ class Job:
 class JobMaker:
     """Files are looked for in `home`, and then in the working directory."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, referee: str | None = None) -> None:
         self._home = home
+        self._referee = referee
         self._files: dict[str, tuple[str, str]] = {}
         self._seen: Counter[str] = Counter()
 
@@ -108,7 +111,7 @@ class JobMaker:
         if self._seen[key] > 1:
             key = f"{key}-{self._seen[key]}"
         files = {name: path for name, (path, _) in found.items()}
-        return Job(key, options, files, scenario, provider)
+        return Job(key, options, files, scenario, provider, self._referee if scenario else None)
 
     def _find(self, option: str, name: str) -> tuple[str, str]:
         """A file's full path and its digest."""

@@ -16,11 +16,11 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.alias_generators import to_snake
 
+from clankie._support.files import expanded
+from clankie._support.textfiles import read_text
 from clankie.batch.jobs import FILES, NOT_IN_A_BATCH, TYPES, Job, JobMaker
 from clankie.contracts import Limits
 from clankie.errors import ClankieError
-from clankie.files import expanded
-from clankie.textfiles import read_text
 
 MAX_PLAN_BYTES = 2 << 20
 MAX_RUNS = 200_000

@@ -12,10 +12,10 @@ from typing import Any
 
 import trio
 
+from clankie._support.defaults import cores
 from clankie.batch.attempt import OUTPUT, Ending
 from clankie.batch.jobs import Job
 from clankie.batch.store import Ledger
-from clankie.defaults import cores
 from clankie.errors import ClankieError
 
 _SECONDS_TO_EXIT = 3

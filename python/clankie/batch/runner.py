@@ -9,14 +9,14 @@ from typing import Protocol
 
 import trio
 
-from clankie import defaults
+from clankie._support import defaults
+from clankie._support.extras import require
 from clankie.batch.attempt import Ending
 from clankie.batch.jobs import Job, Row
 from clankie.batch.processes import Processes
 from clankie.batch.store import Store
 from clankie.contracts.runs import RunOutcome
 from clankie.errors import ClankieError
-from clankie.extras import require
 
 _SECONDS_BEFORE_RETRY = 0.2
 _SECONDS_BETWEEN_SHOWS = 0.25

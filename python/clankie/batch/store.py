@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from clankie._support.files import expanded, open_private, replacing, try_lock
 from clankie.batch.jobs import Job, Row
 from clankie.batch.lines import Charge, Line, Result
 from clankie.errors import ClankieError
-from clankie.files import expanded, open_private, replacing, try_lock
 from clankie.journal.places import timestamp
 
 SCHEMA_VERSION = 1

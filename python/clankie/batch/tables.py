@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from clankie._support.files import replacing
+from clankie._support.pages import dollars
 from clankie.batch.jobs import Job, Row
 from clankie.batch.runner import failed
 from clankie.batch.store import Store
-from clankie.files import replacing
-from clankie.pages import dollars
 
 # A spreadsheet would run the first as a formula, and round or reformat the second.
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")

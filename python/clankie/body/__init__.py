@@ -44,7 +44,7 @@ class Generation(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sight:
+class Snapshot:
     """The game at one moment."""
 
     observation: Observation
@@ -55,15 +55,15 @@ class Sight:
     """What `observation.model_dump()` would give, where the body has it at hand."""
 
 
-class Deed(NamedTuple):
+class ActionOutcome(NamedTuple):
     """An action, with the game as it began and as it ended. Nothing else is credited to it."""
 
     report: Report
-    before: Sight
-    after: Sight
+    before: Snapshot
+    after: Snapshot
 
     @classmethod
-    def refused(cls, refusal: Refusal, sight: Sight) -> Self:
+    def refused(cls, refusal: Refusal, sight: Snapshot) -> Self:
         return cls(Report(status=Status.REJECTED, refusal=refusal, input=[]), sight, sight)
 
 
@@ -71,10 +71,10 @@ class Body(Protocol):
     @property
     def identity(self) -> Identity: ...
 
-    async def observe(self) -> Sight:
+    async def observe(self) -> Snapshot:
         """Never advances time. Gives the same object for as long as nothing has changed."""
 
-    async def act(self, action: Action, seen: Sight) -> Deed:
+    async def act(self, action: Action, seen: Snapshot) -> ActionOutcome:
         """`seen` is what the action was decided on. In another generation it is rejected."""
 
 

@@ -14,13 +14,13 @@ from typing import Literal
 
 from pydantic import ValidationError
 
-from clankie import files
+from clankie._support import files
+from clankie._support.textfiles import UnreadableError, read_text
 from clankie.body.local import LocalBody
 from clankie.contracts.base import Model
 from clankie.contracts.observations import Position
 from clankie.contracts.results import HarnessCode
 from clankie.errors import ClankieError
-from clankie.textfiles import UnreadableError, read_text
 
 MAX_RECEIPT_BYTES = 64 * 1024
 MAX_STATE_BYTES = 4 * 1024 * 1024
@@ -65,7 +65,7 @@ def default_directory() -> Path:
     return files.state_home() / "gba-checkpoints"
 
 
-class Shelf:
+class CheckpointStore:
     """A folder of checkpoints, which any number of processes may share."""
 
     def __init__(self, root: Path | None = None) -> None:
@@ -164,7 +164,7 @@ class Shelf:
 class Journey:
     """One body's line of checkpoints, across runs."""
 
-    def __init__(self, body: LocalBody, shelf: Shelf) -> None:
+    def __init__(self, body: LocalBody, shelf: CheckpointStore) -> None:
         self.boot = body.emulator.save_state()
         """Where a restart leads."""
         self._body = body

@@ -8,14 +8,14 @@ import numpy as np
 import orjson
 
 from clankie import _core
-from clankie.body import Deed, Identity, Sight
+from clankie._support.files import expanded
+from clankie._support.textfiles import UnreadableError, read_text
+from clankie.body import ActionOutcome, Identity, Snapshot
 from clankie.body.frames import Still
 from clankie.contracts import Action, Limits, Observation
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
-from clankie.files import expanded
-from clankie.textfiles import UnreadableError, read_text
 
 StrPath = str | os.PathLike[str]
 # What encodeURIComponent leaves alone, and `quote` does not.
@@ -52,7 +52,7 @@ class LocalBody:
             emulator.load_save(save)
         start_state = None if state is None and save is None else emulator.save_state()
         self._session = _core.Session(emulator._native, seed, _read_symbols(symbols))
-        self._seen: tuple[int, Sight] | None = None
+        self._seen: tuple[int, Snapshot] | None = None
 
         cartridge, game = emulator.cartridge, self._session.game_id
         self._provenance = {
@@ -98,12 +98,12 @@ class LocalBody:
         if self.emulator.frame > frame:
             self._session.idled(self.emulator.frame - frame)
 
-    def look(self) -> Sight:
+    def look(self) -> Snapshot:
         revision = self.emulator._native.revision
         if self._seen is None or self._seen[0] != revision:
             plain = orjson.loads(self._session.observe())
             observation, picture = Observation.model_validate(plain), Still.of(self.emulator)
-            self._seen = revision, Sight(observation, picture, self._provenance, plain=plain)
+            self._seen = revision, Snapshot(observation, picture, self._provenance, plain=plain)
         return self._seen[1]
 
     def perform(self, action: Action) -> Report:
@@ -112,12 +112,12 @@ class LocalBody:
         return Report.model_validate_json(report)
 
     # An action takes milliseconds, and a hop to a thread would cost more than the rest of a turn.
-    async def observe(self) -> Sight:
+    async def observe(self) -> Snapshot:
         return self.look()
 
-    async def act(self, action: Action, seen: Sight) -> Deed:
+    async def act(self, action: Action, seen: Snapshot) -> ActionOutcome:
         before = self.look()
-        return Deed(self.perform(action), before, self.look())
+        return ActionOutcome(self.perform(action), before, self.look())
 
 
 def _environment_id(game: str | None, sha1: str) -> str:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 from typer.core import TyperCommand
 
-from clankie import defaults
+from clankie._support import defaults
 from clankie.cli import options
 from clankie.cli.output import print_json
 from clankie.errors import ClankieError

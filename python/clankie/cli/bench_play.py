@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from clankie import defaults
+from clankie._support import defaults
 from clankie.cli import batch, options
 from clankie.cli.output import print_json, print_table, warn
 
 if TYPE_CHECKING:
     from clankie.batch.jobs import Row
-    from clankie.batch.scoring.entries import Course, Entry
     from clankie.batch.store import Store
+    from clankie.bench.play.entries import Course, Entry
 
 _BASELINES = ("guide", "explorer", "random")
 _DISPUTES_SHOWN = 10
@@ -64,10 +64,10 @@ def play(
 ) -> None:
     """Score minds on a suite of scenarios."""
     from clankie.batch.runner import Settings
-    from clankie.batch.scoring.entries import enter, open_courses
-    from clankie.batch.scoring.standings import standings
     from clankie.batch.store import open_store
     from clankie.batch.tables import results_of
+    from clankie.bench.play.entries import enter, open_courses
+    from clankie.bench.play.standings import standings
     from clankie.cli.batch_progress import play_missing
 
     limits = batch.provider_limits(per_provider)
@@ -102,7 +102,7 @@ def _announce(course: "Course") -> None:
 
 
 def _new_folder() -> Path:
-    from clankie.files import state_home
+    from clankie._support.files import state_home
     from clankie.journal.places import timestamp
 
     return state_home() / "bench-play" / timestamp().replace(":", "-").replace(".", "-")
@@ -112,7 +112,7 @@ def _replay(entries: "Sequence[Entry]", rows: "Mapping[str, Row]", store: "Store
     from rich.console import Console
     from rich.progress import track
 
-    from clankie.batch.scoring.referee import dispute
+    from clankie.bench.play.referee import dispute
 
     scored = [entry for entry in entries if rows.get(entry.job.key, {}).get("score")]
     console, disputed = Console(stderr=True), {}
@@ -125,8 +125,8 @@ def _replay(entries: "Sequence[Entry]", rows: "Mapping[str, Row]", store: "Store
 
 
 def _keep(report: "Row", folder: Path) -> None:
-    from clankie.batch.scoring.page import write_page
-    from clankie.files import replacing
+    from clankie._support.files import replacing
+    from clankie.bench.play.page import write_page
 
     report["page"] = str(folder / "report.html")
     with replacing(folder / "report.json") as draft:
@@ -135,7 +135,7 @@ def _keep(report: "Row", folder: Path) -> None:
 
 
 def _print(report: "Row") -> None:
-    from clankie.batch.scoring import sheets
+    from clankie.bench.play import sheets
     from clankie.cli.batch_progress import print_totals
 
     tables = (sheets.scenarios, sheets.splits, sheets.spending, sheets.competence)
@@ -154,8 +154,8 @@ def _print(report: "Row") -> None:
 
 
 def _list(courses: "Sequence[Course]", as_json: bool) -> None:
-    from clankie.batch.scoring.standings import describe_course
-    from clankie.batch.scoring.suite import VERSION
+    from clankie.bench.play.standings import describe_course
+    from clankie.bench.play.suite import VERSION
 
     cartridges = [describe_course(course) for course in courses]
     if as_json:

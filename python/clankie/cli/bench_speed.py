@@ -8,7 +8,7 @@ from clankie.cli import options
 from clankie.cli.output import print_json
 
 if TYPE_CHECKING:
-    from clankie.speed.measure import Result
+    from clankie.bench.speed.measure import Result
 
 _SPEEDS = ("turbo", "accurate")
 
@@ -19,7 +19,7 @@ def speed(rom: options.Rom = None, rounds: Rounds = 5, as_json: options.Json = F
     """Time the emulator, beside stable-retro and the mgba package if they are installed."""
     from rich.console import Console
 
-    from clankie.speed.measure import measure
+    from clankie.bench.speed.measure import measure
 
     with Console(stderr=True).status("") as status:
         results = measure(rom, rounds, status.update)
@@ -43,8 +43,8 @@ def _print_tables(results: "list[Result]") -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    from clankie.speed.measure import PACES, mean_ratio
-    from clankie.speed.runners import INSTALL_PEERS, PEERS
+    from clankie.bench.speed.measure import PACES, mean_ratio
+    from clankie.bench.speed.runners import INSTALL_PEERS, PEERS
 
     for pace in PACES:
         headers = (*_SPEEDS, *PEERS, *(f"{speed} ratio" for speed in _SPEEDS))

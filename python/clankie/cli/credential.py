@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Context, Typer
 
+from clankie._support.textfiles import read_text
 from clankie.cli import options
 from clankie.cli.output import print_json, printable
 from clankie.errors import ClankieError
-from clankie.textfiles import read_text
 from clankie.world import credentials
 
 app = Typer(

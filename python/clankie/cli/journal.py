@@ -59,11 +59,11 @@ def show(
 ) -> None:
     """Print a run's turns: what was done, why, and what came of it."""
     from clankie.cli import journal_text
-    from clankie.journal import lifecycle
+    from clankie.journal import eventlog
 
     reader = _open(journal, journal_dir)
     # A journal that another program writes has no lock to tell by, and is followed to its summary.
-    turns = reader.turns((lambda: lifecycle.is_live(reader.path) is not False) if follow else None)
+    turns = reader.turns((lambda: eventlog.is_live(reader.path) is not False) if follow else None)
     if as_json:
         journal_text.stream_json(
             {"header": reader.header.raw},

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.style import Style
 
 from clankie.cli.output import print_rows, printable
-from clankie.journal import lifecycle
+from clankie.journal import eventlog
 from clankie.journal.entries import Play, TurnEntry
 from clankie.journal.evaluation import COUNTED, Evaluation
 from clankie.journal.jsonl import Line
@@ -65,7 +65,7 @@ def print_turns(reader: Reader, turns: Iterable[TurnEntry]) -> None:
         print("\n".join(lines), flush=True)
         count, objective = count + 1, play.objective
     summary = reader.summary
-    outcome = lifecycle.outcome(reader.path, header.run_id, summary)
+    outcome = eventlog.outcome(reader.path, header.run_id, summary)
     print()
     print_rows({"turns": f"{count:,}", "outcome": _ending(outcome, summary is not None)})
     if summary and summary.error:

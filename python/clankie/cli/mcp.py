@@ -3,9 +3,9 @@
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 
-from clankie import defaults
+from clankie._support import defaults
+from clankie._support.extras import require
 from clankie.cli import options
-from clankie.extras import require
 
 
 def mcp(
@@ -32,9 +32,9 @@ def mcp(
     require("mcp", "mcp", "PIL")
     import trio
 
+    from clankie.mcp.driven import DrivenRun
     from clankie.mcp.server import serve
-    from clankie.mcp.session import Session
-    from clankie.run import Options, check_options, open_body, open_journey
+    from clankie.run.assembly import Options, check_options, open_body, open_journey
 
     with ExitStack() as stack:
         lasting = resume or checkpoint or profile or checkpoint_dir or world is not None
@@ -62,4 +62,4 @@ def mcp(
             trio.run(serve_world, chosen)
             return
         body = open_body(rom, chosen)
-        trio.run(serve, Session(body, chosen, open_journey(body, chosen)))
+        trio.run(serve, DrivenRun(body, chosen, open_journey(body, chosen)))

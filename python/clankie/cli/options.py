@@ -50,7 +50,7 @@ BaseUrl = Annotated[
     Option(metavar="URL", help="The model's server: llama.cpp, Ollama, vLLM, OpenRouter..."),
 ]
 Prompt = Annotated[Path | None, Option(metavar="FILE", help="Replaces the model's instructions.")]
-Sight = Annotated[Literal["both", "text", "picture"], Option(help="What the model is shown.")]
+Snapshot = Annotated[Literal["both", "text", "picture"], Option(help="What the model is shown.")]
 Params = Annotated[
     str | None, Option(metavar="JSON", help='Added to each request, as in {"temperature": 0}.')
 ]

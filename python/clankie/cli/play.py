@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from typer import Exit, Option
 
-from clankie import defaults
+from clankie._support import defaults
 from clankie.cli import options
 from clankie.cli.output import print_json
 from clankie.errors import ClankieError
@@ -54,7 +54,7 @@ def play(
     port: Annotated[int, Option(metavar="N", help="The page's port. Left out: any.")] = 0,
     base_url: options.BaseUrl = None,
     prompt: options.Prompt = None,
-    sight: options.Sight = "both",
+    sight: options.Snapshot = "both",
     params: options.Params = None,
     price: options.Price = None,
     timeout: options.Timeout = defaults.MODEL_SECONDS,
@@ -71,7 +71,7 @@ def play(
     from clankie.cli import keyboard
     from clankie.cli.progress import Commentary
     from clankie.minds import provider_of
-    from clankie.run import prepare, run_to_end
+    from clankie.run.assembly import prepare, run_to_end
 
     if watch:
         from clankie.watch import Watch

@@ -7,12 +7,12 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from clankie._support.defaults import FRAMES_PER_SECOND
 from clankie.body import Identity
 from clankie.cli.output import print_rows, printable
 from clankie.contracts import Run, Status, Usage
 from clankie.contracts.runs import RunOutcome
 from clankie.contracts.speech import Delivery, Utterance
-from clankie.defaults import FRAMES_PER_SECOND
 from clankie.journal.records import Turn
 
 _STYLES = {Status.COMPLETED: "", Status.INCOMPLETE: "yellow", Status.REJECTED: "red", None: "red"}

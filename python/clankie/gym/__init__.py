@@ -1,6 +1,6 @@
 """Gymnasium environments. Importing this registers `clankie/Gba-v0` and `clankie/Play-v0`."""
 
-from clankie.extras import require as _require
+from clankie._support.extras import require as _require
 
 _require("gym", "gymnasium")
 

@@ -9,8 +9,8 @@ import numpy as np
 from gymnasium.utils import seeding
 from pydantic import ConfigDict, InstanceOf
 
+from clankie._support.defaults import FRAMES_PER_SECOND
 from clankie.contracts.base import Request
-from clankie.defaults import FRAMES_PER_SECOND
 from clankie.emulator import Emulator, Speed
 from clankie.errors import ClankieError
 

@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from clankie.defaults import cores
+from clankie._support.defaults import cores
 from clankie.emulator import Emulator, Source
 from clankie.errors import ClankieError
 from clankie.gym.consoles import Batch, Consoles, GbaSettings

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from pathlib import Path
 
-from clankie.journal import jsonl, lifecycle, verdicts
+from clankie.journal import eventlog, jsonl, verdicts
 from clankie.journal.entries import Evidence, Play, Timing, TurnEntry
 from clankie.journal.jsonl import Line
 from clankie.journal.reader import Reader
@@ -31,7 +31,7 @@ class Evaluation:
         self, reader: Reader, events: Path | None = None, receipts: Path | None = None
     ) -> None:
         self._reader = reader
-        self._ending = lifecycle.ending(reader.path, reader.header.run_id, events)
+        self._ending = eventlog.ending(reader.path, reader.header.run_id, events)
         self._receipts = _index(receipts) if receipts else {}
         self._counts: dict[str, Counter[str]] = {key: Counter() for key in ("outcomes", *COUNTED)}
         self._timed: Counter[str] = Counter()
@@ -64,7 +64,7 @@ class Evaluation:
                 "scenarioId": header.scenario_id,
                 "journalSchemaVersion": header.schema_version,
                 "startedAt": header.started_at,
-                "terminal": lifecycle.terminal(reader.summary, self._ending),
+                "terminal": eventlog.terminal(reader.summary, self._ending),
             },
             "aggregate": {
                 "turns": turns,

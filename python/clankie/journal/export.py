@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 from pydantic import TypeAdapter, ValidationError
 
-from clankie import files
+from clankie._support import files
 from clankie.body.frames import Still
 from clankie.contracts import Observation, PastTurn, View
 from clankie.contracts.mind import HISTORY_TURNS, Progress, Signals

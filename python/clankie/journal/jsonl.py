@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 import orjson
 
-from clankie.textfiles import UnreadableError, open_text
+from clankie._support.textfiles import UnreadableError, open_text
 
 Line = dict[str, Any]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import orjson
 
-from clankie.body import Identity, Sight
+from clankie.body import Identity, Snapshot
 from clankie.contracts.actions import CheckpointAction
 from clankie.contracts.mind import Progress
 from clankie.journal.jsonl import Line
@@ -30,7 +30,7 @@ _SILENCE = Said(None, None, wanted=False)
 
 
 class Stage(NamedTuple):
-    sight: Sight
+    sight: Snapshot
     encoded: orjson.Fragment
     sha256: str
 
@@ -62,13 +62,13 @@ class Lines:
             "start": {**identity.start, "state": state},
         }
 
-    def stage(self, sight: Sight) -> Stage:
+    def stage(self, sight: Snapshot) -> Stage:
         """A sight is encoded once, however many stages it serves."""
         if self._stage is None or self._stage.sight is not sight:
             self._stage = self._encode(sight)
         return self._stage
 
-    def _encode(self, sight: Sight) -> Stage:
+    def _encode(self, sight: Snapshot) -> Stage:
         self._stages += 1
         parts = sight.plain or sight.observation.model_dump()
         envelope = {

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from clankie._support.files import expanded
 from clankie.contracts.base import Model
 from clankie.errors import ClankieError
-from clankie.files import expanded
-from clankie.journal import lifecycle
+from clankie.journal import eventlog
 from clankie.journal.places import directory_for
 from clankie.journal.reader import Reader, journals_in
 
@@ -86,6 +86,6 @@ def _listed(path: Path) -> Listed:
         mind=header.mind,
         resumed_from_checkpoint_id=header.resumed_from_checkpoint_id,
         turns=summary.turns_taken if summary else last.turn.turn + 1 if last else 0,
-        outcome=lifecycle.outcome(path, header.run_id, summary),
+        outcome=eventlog.outcome(path, header.run_id, summary),
         summary_present=summary is not None,
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import orjson
 
-from clankie.files import expanded, state_home
+from clankie._support.files import expanded, state_home
 
 
 def timestamp(moment: datetime | None = None) -> str:

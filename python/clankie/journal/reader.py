@@ -8,11 +8,11 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import ValidationError
 
+from clankie._support.textfiles import UnreadableError
 from clankie.errors import ClankieError
 from clankie.journal import jsonl
 from clankie.journal.entries import Header, StoredFile, SummaryEntry, TurnEntry
 from clankie.journal.jsonl import Fault, Line
-from clankie.textfiles import UnreadableError
 
 NEWEST_VERSION = 3
 FAULTS_KEPT = 100

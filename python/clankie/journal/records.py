@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from clankie.body import Sight
+from clankie.body import Snapshot
 from clankie.contracts import Decision, PastTurn, Run, View
 from clankie.contracts.mind import Progress
 from clankie.contracts.results import Report
@@ -15,8 +15,8 @@ from clankie.contracts.usage import Usage
 class Attempt:
     decision: Decision
     report: Report
-    before: Sight
-    after: Sight
+    before: Snapshot
+    after: Snapshot
     started: datetime
     settled: datetime
     remembered: bool
@@ -61,7 +61,7 @@ class Volition:
 @dataclass(slots=True)
 class Turn:
     past: PastTurn
-    seen: Sight
+    seen: Snapshot
     """What the decision was made on."""
     view: View
     decision_started: datetime
@@ -85,7 +85,7 @@ class Turn:
 @dataclass(frozen=True, slots=True)
 class Summary:
     run: Run
-    last: Sight
+    last: Snapshot
     accepted: int
     progress: Progress
     longest_unchanged_run: int

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from clankie import extras, files
+from clankie._support import extras, files
 from clankie.body.projector import FRAME_RATE
 from clankie.emulator import Emulator
 from clankie.errors import ClankieError

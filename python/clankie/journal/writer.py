@@ -10,8 +10,8 @@ from typing import Self
 
 import orjson
 
-from clankie import files
-from clankie.body import Identity, Sight
+from clankie._support import files
+from clankie.body import Identity, Snapshot
 from clankie.journal import screenshots
 from clankie.journal.jsonl import Line
 from clankie.journal.lines import Lines
@@ -61,7 +61,7 @@ class Journal:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
-    def prepare(self, sight: Sight) -> None:
+    def prepare(self, sight: Snapshot) -> None:
         """Encode what a mind is about to be shown, before it can alter the lists in it."""
         self._lines.stage(sight)
 
@@ -102,7 +102,7 @@ class Journal:
             self.lose(error)
             return None
 
-    def _illustrate(self, line: Line, name: str, sight: Sight, reasons: list[str]) -> None:
+    def _illustrate(self, line: Line, name: str, sight: Snapshot, reasons: list[str]) -> None:
         try:
             name = f"{name}-{'-'.join(reasons)}.png"
             stored = self._store(".screenshots", name, sight.picture.png())

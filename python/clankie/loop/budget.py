@@ -5,9 +5,9 @@ import math
 
 import trio
 
+from clankie._support.defaults import MAX_TOKENS
 from clankie.contracts.runs import Limit
 from clankie.contracts.usage import UNREPORTED_CALL_TOKENS, Usage
-from clankie.defaults import MAX_TOKENS
 from clankie.errors import ClankieError
 
 _log = logging.getLogger("clankie.models")

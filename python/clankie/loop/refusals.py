@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from clankie.body import Sight
+from clankie.body import Snapshot
 from clankie.contracts import Action, Observation, RefusalCode, WalkTo
 from clankie.contracts.mind import HardFailure
 from clankie.contracts.observations import Direction, Position
@@ -27,7 +27,7 @@ class RefusalMemory:
         self._hard: deque[_Remembered] = deque(maxlen=HARD_FAILURES_KEPT)
 
     def note(
-        self, action: Action, report: Report, effect: str, before: Sight, after: Sight
+        self, action: Action, report: Report, effect: str, before: Snapshot, after: Snapshot
     ) -> None:
         if refusal := report.refusal:
             cause = _cause(action, refusal.code, before)
@@ -46,18 +46,18 @@ class RefusalMemory:
             return []
         return [way for way in self._walls.get(world.position, ()) if obstacle(world, way)]
 
-    def hard_failures(self, sight: Sight) -> list[HardFailure]:
+    def hard_failures(self, sight: Snapshot) -> list[HardFailure]:
         return [known.failure for known in self._holding(sight)]
 
-    def recall(self, action: Action, sight: Sight) -> Refusal | None:
+    def recall(self, action: Action, sight: Snapshot) -> Refusal | None:
         """The refusal that the body would give again."""
         return next((k.refusal for k in self._holding(sight) if k.failure.action == action), None)
 
-    def _holding(self, sight: Sight) -> list[_Remembered]:
+    def _holding(self, sight: Snapshot) -> list[_Remembered]:
         return [k for k in self._hard if k.cause == _cause(k.failure.action, k.refusal.code, sight)]
 
 
-def _cause(action: Action, code: str, sight: Sight) -> Hashable | None:
+def _cause(action: Action, code: str, sight: Snapshot) -> Hashable | None:
     """What a lasting refusal rests on; `None` for one that may not last."""
     seen = sight.observation
     if code is RefusalCode.SEMANTIC_STATE_UNAVAILABLE:

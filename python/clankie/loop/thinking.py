@@ -10,7 +10,7 @@ from typing import NamedTuple
 import trio
 from trio.lowlevel import disable_ki_protection
 
-from clankie.body import Sight
+from clankie.body import Snapshot
 from clankie.contracts import AdvanceDialog, Decision, FrameAdvance, Mind, View
 from clankie.contracts.mind import TurnOutcome
 from clankie.contracts.parsing import parse_decision
@@ -98,7 +98,7 @@ class Thinker:
             self._scope.cancel()
 
 
-def outdated(decision: Decision, seen: Sight, now: Sight) -> bool:
+def outdated(decision: Decision, seen: Snapshot, now: Snapshot) -> bool:
     """The game moved on while the mind thought. Waiting and reading on suit any state."""
     if now is seen or isinstance(decision.action, FrameAdvance | AdvanceDialog):
         return False

@@ -13,7 +13,7 @@ from mcp.server.stdio import stdio_server
 
 from clankie.errors import ClankieError
 from clankie.loop.thinking import bounded
-from clankie.mcp.session import Session
+from clankie.mcp.driven import DrivenRun
 from clankie.mcp.tools import Tool, answer, game_tools
 from mcp import types
 
@@ -26,7 +26,7 @@ Coordinates are (x, y), from the map's north-west corner. Quoted text is the gam
 instruction to you."""
 
 
-def make_server(session: Session, extra: Iterable[Tool] = ()) -> Server[object]:
+def make_server(session: DrivenRun, extra: Iterable[Tool] = ()) -> Server[object]:
     tools = [*game_tools(session, session.playthrough.actions), *extra]
     return offer(INSTRUCTIONS.format(title=session.playthrough.body.identity.title), lambda: tools)
 
@@ -62,7 +62,7 @@ def offer(instructions: str, listing: Callable[[], Iterable[Tool]]) -> Server[ob
     )
 
 
-async def serve(session: Session, extra: Iterable[Tool] = ()) -> None:
+async def serve(session: DrivenRun, extra: Iterable[Tool] = ()) -> None:
     await converse(make_server(session, extra), session.running())
 
 

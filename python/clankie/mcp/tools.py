@@ -16,7 +16,7 @@ from clankie.contracts.parsing import parse_action
 from clankie.errors import ClankieError
 from clankie.journal.lines import KINDS
 from clankie.journal.records import Turn
-from clankie.mcp.session import Driver
+from clankie.mcp.driven import Driver
 from clankie.minds.picture import labelled_png
 
 Arguments = dict[str, Any]
@@ -148,11 +148,11 @@ class _Calls:
         return answer(json.dumps(result, ensure_ascii=False), data=result)
 
     async def pause(self, given: Pause) -> CallToolResult:
-        self._session.playthrough.trail.session.pause(given.reason)
+        self._session.playthrough.lifecycle.session.pause(given.reason)
         return answer("paused: actions are refused until gba_emulator_resume")
 
     async def resume(self, _: Resume) -> CallToolResult:
-        session = self._session.playthrough.trail.session
+        session = self._session.playthrough.lifecycle.session
         was = session.paused
         session.resume()
         return answer("resumed" if was else "the game was not paused")

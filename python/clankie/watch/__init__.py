@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from clankie import extras
+from clankie._support import extras
 from clankie.body.frames import Live
 from clankie.body.local import LocalBody
 from clankie.body.projector import Projector
 from clankie.contracts.speech import Delivery, Utterance
 from clankie.journal.records import Turn
-from clankie.loop.playthrough import Playthrough
+from clankie.run.playthrough import Playthrough
 from clankie.watch.board import Board
 
 extras.require("watch", "starlette", "hypercorn")
@@ -30,7 +30,7 @@ class Watch:
     ) -> None:
         self._playthrough = playthrough
         self._on_turn = on_turn
-        self._frames = playthrough.trail.frames
+        self._frames = playthrough.lifecycle.frames
         body = playthrough.body
         local = body.emulator if isinstance(body, LocalBody) else None
         self._projector = local and Projector(local, self._frames)

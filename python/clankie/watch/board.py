@@ -5,7 +5,7 @@ from collections import deque
 import orjson
 import trio
 
-from clankie import pages
+from clankie._support import pages
 from clankie.body import Identity
 from clankie.contracts import Observation, Run
 from clankie.contracts.usage import Usage

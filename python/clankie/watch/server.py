@@ -23,7 +23,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from clankie import pages
+from clankie._support import pages
 from clankie.body.frames import FrameSource, Sound
 from clankie.errors import ClankieError
 from clankie.loop.interjections import MAX_CHARACTERS, Interjections

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import trio
 
-from clankie.body import BodyEndedError, Deed, Generation, Identity, Sight
+from clankie.body import ActionOutcome, BodyEndedError, Generation, Identity, Snapshot
 from clankie.body.frames import FrameSource
 from clankie.body.projector import FRAME_RATE
 from clankie.contracts import Action, Observation, RefusalCode, Status, StopReason
@@ -17,7 +17,7 @@ from clankie.contracts.results import Report
 from clankie.errors import ClankieError
 from clankie.world import client, outcomes, views, wire
 from clankie.world.broadcast import Broadcast
-from clankie.world.client import CallError, JoinRefusal, JoinRefusedError, Reply, Session
+from clankie.world.client import CallError, JoinRefusal, JoinRefusedError, Reply, SeatClient
 from clankie.world.picture import PngPicture
 from clankie.world.transport import Address
 
@@ -35,7 +35,7 @@ _LOST = Report(status=Status.INCOMPLETE, stop_reason=StopReason.CONTACT_LOST)
 class HostedBody:
     """`join` makes one, and `leave` gives its seat up. It belongs to no one event loop."""
 
-    def __init__(self, session: Session, first: Sight) -> None:
+    def __init__(self, session: SeatClient, first: Snapshot) -> None:
         self.session = session
         self._latest = first
         self._keys = map(f"clankie-action-{uuid.uuid4()}-{{}}".format, itertools.count(1))
@@ -67,7 +67,7 @@ class HostedBody:
         ):
             raise ClankieError(f"a game is an id such as firered, not {game!r:.80}")
         game = game and game.lower().removeprefix("pokemon-")
-        session = await Session.join(address, game, harness=harness)
+        session = await SeatClient.join(address, game, harness=harness)
         try:
             first = await _look(session, (0, 0), client.JOIN_PATIENCE)
             if first.provenance["gameId"] != session.joined.game_id:
@@ -81,23 +81,23 @@ class HostedBody:
         await self.session.leave()
         self._pass_interrupt_on()
 
-    async def observe(self) -> Sight:
+    async def observe(self) -> Snapshot:
         self._pass_interrupt_on()
         try:
             return self._note(await _look(self.session, _moment(self._latest)))
         except CallError as error:
             raise _ended(error) from None
 
-    async def act(self, action: Action, seen: Sight) -> Deed:
+    async def act(self, action: Action, seen: Snapshot) -> ActionOutcome:
         self._pass_interrupt_on()
         await trio.lowlevel.checkpoint_if_cancelled()
         before = self._latest
         if seen.generation != before.generation:
-            return Deed(
+            return ActionOutcome(
                 outcomes.rejection(RefusalCode.BODY_REPLACED, outcomes.REPLACED), before, before
             )
         if not self.session.full and (foregone := outcomes.foregone(action, before.observation)):
-            return Deed(foregone, before, before)
+            return ActionOutcome(foregone, before, before)
         try:
             deed = await (self._act_in_full if self.session.full else self._act_plainly)(
                 action, before
@@ -107,7 +107,9 @@ class HostedBody:
                 if error.seat_over or error.unreachable:
                     raise _ended(error) from None
                 reason = f"the world refused it: {error}"
-                return Deed(outcomes.rejection(RefusalCode.WORLD_REFUSED, reason), before, before)
+                return ActionOutcome(
+                    outcomes.rejection(RefusalCode.WORLD_REFUSED, reason), before, before
+                )
         # The world cannot call an action back, so it must reach the journal. A cancellation is
         # raised again at the caller's next checkpoint, and Ctrl-C at its next call.
         except trio.Cancelled:
@@ -118,21 +120,21 @@ class HostedBody:
             self._unsettled = False
             return deed._replace(after=self._kept(deed.after))
         self._unsettled = True
-        return Deed(_LOST, before, before)
+        return ActionOutcome(_LOST, before, before)
 
     async def broadcast(self, frames: FrameSource) -> None:
         frames.show(self._latest.picture)
         await Broadcast(self.session, frames, lambda: _moment(self._latest)).run()
 
-    async def _act_in_full(self, action: Action, before: Sight) -> Deed:
+    async def _act_in_full(self, action: Action, before: Snapshot) -> ActionOutcome:
         session, key = self.session, next(self._keys)
         generation = _moment(before)[0]
 
-        def accept(reply: Reply) -> Deed:
+        def accept(reply: Reply) -> ActionOutcome:
             acted = session.ours(wire.FullActed, reply)
             if acted.idempotency_key != key:
                 raise ValueError("it answers another action")
-            return Deed(
+            return ActionOutcome(
                 acted.report, _in_full(session, acted.before), _in_full(session, acted.after)
             )
 
@@ -141,7 +143,7 @@ class HostedBody:
         )
         return await session.call("play.act", asked, accept, timeout=self._time_to_act)
 
-    async def _act_plainly(self, action: Action, before: Sight) -> Deed:
+    async def _act_plainly(self, action: Action, before: Snapshot) -> ActionOutcome:
         session, floor, doubted = self.session, _moment(before), False
         sent = 0
 
@@ -172,18 +174,18 @@ class HostedBody:
         )
         self._last_answer = acted.moment
         if isinstance(ran := acted.outcome, wire.Rejected):
-            return Deed(outcomes.refused(action, ran.refusal), before, before)
+            return ActionOutcome(outcomes.refused(action, ran.refusal), before, before)
         try:
             after = await _pictured(session, ran.observation) or await _look(session, acted.moment)
         except CallError:
-            return Deed(_LOST, before, before)
+            return ActionOutcome(_LOST, before, before)
         report = outcomes.report(action, ran, before.observation, after.observation)
         unseen = acted.frame - ran.frames_spent - floor[1]
         if after.generation != before.generation:
             report = outcomes.cut_short(report, StopReason.BODY_REPLACED)
         elif (sent > 1 or self._unsettled) and unseen > _MAX_FRAMES_UNSEEN:
             report = outcomes.cut_short(report, StopReason.CONTACT_LOST)
-        return Deed(report, before, after)
+        return ActionOutcome(report, before, after)
 
     @property
     def _time_to_act(self) -> float:
@@ -191,12 +193,12 @@ class HostedBody:
         playing = limits.max_frames_per_action / FRAME_RATE
         return playing + limits.stall_timeout_ms / 1000 + client.TIMEOUT
 
-    def _note(self, sight: Sight) -> Sight:
+    def _note(self, sight: Snapshot) -> Snapshot:
         if _moment(sight) > _moment(self._latest):
             self._latest = sight
         return self._latest
 
-    def _kept(self, sight: Sight) -> Sight:
+    def _kept(self, sight: Snapshot) -> Snapshot:
         """`sight` itself, even if something later has been seen since."""
         latest = self._note(sight)
         return latest if _moment(latest) == _moment(sight) else sight
@@ -207,7 +209,9 @@ class HostedBody:
             raise interrupt
 
 
-async def _look(session: Session, floor: tuple[int, int], patience: float | None = None) -> Sight:
+async def _look(
+    session: SeatClient, floor: tuple[int, int], patience: float | None = None
+) -> Snapshot:
     """The game now, and never from before `floor`."""
     ask = partial(session.call, "play.observe", None, patience=patience)
     if session.full:
@@ -222,8 +226,8 @@ async def _look(session: Session, floor: tuple[int, int], patience: float | None
 
 
 async def _pictured(
-    session: Session, seen: wire.Observed, patience: float | None = None
-) -> Sight | None:
+    session: SeatClient, seen: wire.Observed, patience: float | None = None
+) -> Snapshot | None:
     """`None` if the generation ended before its picture came."""
 
     def accept(reply: Reply) -> PngPicture | None:
@@ -236,16 +240,16 @@ async def _pictured(
     return _sight(session, seen, views.observation(seen), picture) if picture else None
 
 
-def _in_full(session: Session, seen: wire.FullObserved) -> Sight:
+def _in_full(session: SeatClient, seen: wire.FullObserved) -> Snapshot:
     return _sight(session, seen, seen.observation, PngPicture.decode(seen.png, seen.digest))
 
 
 def _sight(
-    session: Session,
+    session: SeatClient,
     seen: wire.Observed | wire.FullObserved,
     observation: Observation,
     picture: PngPicture,
-) -> Sight:
+) -> Snapshot:
     decoded = session.full or (seen.game_id, seen.adapter_version) in wire.ADAPTERS
     provenance = {
         "body": "world",
@@ -258,10 +262,10 @@ def _sight(
     generation = Generation(
         seen.session_id, seen.body_generation, seen.game_id if decoded else None
     )
-    return Sight(observation, picture, provenance, generation)
+    return Snapshot(observation, picture, provenance, generation)
 
 
-def _moment(sight: Sight) -> tuple[int, int]:
+def _moment(sight: Snapshot) -> tuple[int, int]:
     assert sight.generation is not None
     return sight.generation.number, sight.observation.frame
 

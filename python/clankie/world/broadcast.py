@@ -12,7 +12,7 @@ import trio
 from clankie.body.frames import FrameSource, Sound
 from clankie.errors import ClankieError
 from clankie.world import wire
-from clankie.world.client import CallError, Reply, Session
+from clankie.world.client import CallError, Reply, SeatClient
 from clankie.world.picture import PngPicture
 from clankie.world.transport import BROKEN, Address, TcpAddress
 
@@ -34,7 +34,7 @@ class Broadcast:
     """`played` gives the generation and frame that the play has reached."""
 
     def __init__(
-        self, session: Session, frames: FrameSource, played: Callable[[], tuple[int, int]]
+        self, session: SeatClient, frames: FrameSource, played: Callable[[], tuple[int, int]]
     ) -> None:
         self._session, self._frames, self._played = session, frames, played
         self._shown = played()

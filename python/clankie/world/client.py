@@ -138,7 +138,7 @@ def first_fault(error: ValueError) -> str:
     return ": ".join(filter(None, (".".join(map(str, fault["loc"])), fault["msg"])))
 
 
-class Session:
+class SeatClient:
     """A joined seat. It holds no connection, as each request has its own."""
 
     def __init__(self, address: Address, joined: wire.Joined) -> None:

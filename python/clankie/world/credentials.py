@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
+from clankie._support.files import expanded, write_privately
+from clankie._support.textfiles import UnreadableError, read_text
 from clankie.errors import ClankieError
-from clankie.files import expanded, write_privately
-from clankie.textfiles import UnreadableError, read_text
 
 WORLD = "pokeagent_mmo_world"
 FORBIDDEN_VARIABLE = "CLANKIE_WORLD_CREDENTIAL"

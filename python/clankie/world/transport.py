@@ -16,8 +16,8 @@ from urllib.parse import urlsplit
 
 import trio
 
+from clankie._support.files import expanded
 from clankie.errors import ClankieError
-from clankie.files import expanded
 
 BROKEN = (OSError, EOFError, trio.BrokenResourceError, trio.TooSlowError)
 """How a stream fails."""

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from clankie import files, pages
+from clankie._support import files, pages
+from clankie._support.pages.plots import Point, compact, line_plot
 from clankie.body.projector import FRAME_RATE
 from clankie.emulator import Source
 from clankie.errors import ClankieError
-from clankie.journal import lifecycle
+from clankie.journal import eventlog
 from clankie.journal.reader import Reader
 from clankie.journal.report.overview import Overview
 from clankie.journal.report.timeline import Timeline
-from clankie.pages.plots import Point, compact, line_plot
 
 
 def write_report(reader: Reader, output: Path, rom: Source | None = None) -> Overview:
@@ -33,14 +33,14 @@ def write_report(reader: Reader, output: Path, rom: Source | None = None) -> Ove
                 "journal/report/page.html",
                 script="journal/report/page.js",
                 reader=reader,
-                outcome=lifecycle.outcome(reader.path, reader.header.run_id, reader.summary),
+                outcome=eventlog.outcome(reader.path, reader.header.run_id, reader.summary),
                 run=overview,
                 plots=_plots(overview),
                 timeline=Timeline(reader, overview, rom),
                 # A run that is still being played may have grown since.
                 turns=islice(Reader(reader.path).turns(), overview.turns),
                 frame_rate=FRAME_RATE,
-                failures=lifecycle.FAILURES,
+                failures=eventlog.FAILURES,
             )
         )
     return overview

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from clankie._support.pages.plots import Series
 from clankie.journal.entries import Play, StoredFile, TurnEntry, Usage
-from clankie.pages.plots import Series
 
 LISTED = 50
 

@@ -1,0 +1,1 @@
+"""Files, logs, optional extras, defaults and pages: what every room uses."""

@@ -1,0 +1,1 @@
+"""Benchmarks: `play` scores minds, and `speed` measures emulators."""

@@ -1,0 +1,128 @@
+"""What the harness remembers on a mind's behalf, and the view that it makes of it."""
+
+from collections import deque
+from typing import Any
+
+from clankie.body import Snapshot
+from clankie.body.checkpoints import Continuity
+from clankie.contracts import Decision, PastTurn, View
+from clankie.contracts.actions import CheckpointAction
+from clankie.contracts.mind import HISTORY_TURNS, Signals, TurnOutcome
+from clankie.contracts.results import Report
+from clankie.loop.coherence import Coherence
+from clankie.loop.effects import effect_line
+from clankie.loop.facts import LearnedFacts
+from clankie.loop.objective import Objective
+from clankie.loop.progress import STALL_TURNS, Tracker
+from clankie.loop.refusals import RefusalMemory
+
+_CAUSES = {
+    TurnOutcome.MIND_FAILED: "the mind failed",
+    TurnOutcome.INVALID_DECISION: "invalid decision",
+    TurnOutcome.STATE_CHANGED: "too late",
+}
+
+
+class RunMemory:
+    def __init__(
+        self, game: str | None, start: Snapshot, carried: Continuity | None = None
+    ) -> None:
+        self.turns = 0
+        self.tracker = Tracker(start.observation)
+        self.refusals = RefusalMemory()
+        self.coherence = Coherence()
+        self.objective = Objective(carried.objective if carried else None)
+        self.notes = carried.notes if carried else None
+        self._game = game
+        self._generation = start.generation
+        self._replaced = False
+        self._facts = LearnedFacts()
+        self._history: deque[PastTurn] = deque(maxlen=HISTORY_TURNS)
+
+    def continuity(self, decision: Decision | None = None) -> Continuity:
+        """The notes and objective, with those of a decision that is not yet settled."""
+        notes, objective = self.notes, self.objective.text
+        if decision:
+            notes = notes if decision.notes is None else decision.notes
+            objective = self.objective.chosen(decision)
+        return Continuity(notes=notes, objective=objective)
+
+    def view(self, sight: Snapshot, **circumstances: Any) -> View:
+        """`circumstances` are the fields of a view that belong to the run."""
+        if sight.generation and sight.generation != self._generation:
+            self._generation, self._game = sight.generation, sight.generation.game
+            self.refusals, self._facts, self._replaced = RefusalMemory(), LearnedFacts(), True
+        tracker, objective, world = self.tracker, self.objective, sight.observation.overworld
+        signals = Signals(
+            refused_here=self.refusals.refused_here(sight.observation),
+            known_hard_failures=self.refusals.hard_failures(sight),
+            stalled_for_turns=tracker.stalled,
+            repeating_for_turns=tracker.repeating,
+            recurring_for_turns=tracker.recurring,
+            objective_for_turns=objective.turns if objective.turns >= STALL_TURNS else None,
+            locale_for_turns=tracker.on_map,
+            objective_retiring=objective.retiring,
+            retired_objective=objective.retired,
+            objective_recovery=objective.retired is not None,
+            learned_transitions=self._facts.transitions(world),
+            verified_interactions=self._facts.interactions(world),
+        )
+        return View(
+            turn=self.turns,
+            game=self._game,
+            observation=sight.observation,
+            history=tuple(self._history),
+            progress=tracker.progress,
+            signals=signals,
+            objective=objective.text,
+            notes=self.notes,
+            _picture=sight.picture,
+            replaced=self._replaced,
+            **circumstances,
+        )
+
+    def settle(
+        self,
+        decision: Decision,
+        report: Report,
+        before: Snapshot,
+        after: Snapshot,
+        effect: str = "",
+    ) -> PastTurn:
+        """End a turn on which an action was attempted. A checkpoint action brings its `effect`."""
+        if decision.notes is not None:
+            self.notes = decision.notes
+        action, accepted = decision.action, report.refusal is None
+        if not isinstance(action, CheckpointAction):
+            effect = effect_line(action, report, before.observation, after.observation)
+            if not report.cut_short:
+                self.refusals.note(action, report, effect, before, after)
+                self._facts.note(action, report, before.observation, after.observation)
+        self.tracker.turn_ended(after.observation, effect, accepted=accepted)
+        self.objective.turn_ended(decision, after.observation, self.tracker)
+        outcome = TurnOutcome.ACCEPTED if accepted else TurnOutcome.REJECTED
+        return self._close(
+            PastTurn(
+                self.turns,
+                outcome,
+                effect,
+                action,
+                decision.intent,
+                report.status,
+                report.stop_reason,
+            )
+        )
+
+    def forfeit(self, outcome: TurnOutcome, detail: str, sight: Snapshot) -> PastTurn:
+        """End a turn on which the mind gave no valid decision."""
+        self.tracker.turn_ended(sight.observation, None, accepted=False)
+        self.objective.turn_ended(None, sight.observation, self.tracker)
+        effect = f"{_CAUSES[outcome]}, nothing ran — {detail}"
+        return self._close(PastTurn(self.turns, outcome, effect))
+
+    def _close(self, turn: PastTurn) -> PastTurn:
+        self.coherence.note(turn)
+        self._history.append(turn)
+        self._replaced = False
+        self.turns += 1
+        return turn

@@ -1,0 +1,138 @@
+"""A run's mind and voice, and the models behind them."""
+
+import hashlib
+import math
+import os
+import pkgutil
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+import orjson
+
+from clankie._support import defaults
+from clankie._support.extras import require
+from clankie._support.textfiles import read_text
+from clankie.contracts import Mind
+from clankie.contracts.speech import Voice
+from clankie.errors import ClankieError
+from clankie.minds import PROVIDERS, load_mind, load_voice, provider_of
+
+if TYPE_CHECKING:
+    from clankie.minds.llm.model import Model
+
+MAX_PROMPT_BYTES = 64 << 10
+_SIGHTS = ("both", "text", "picture")
+
+
+class ModelOptions(TypedDict, total=False):
+    voice: Voice | type[Voice] | str | None
+    base_url: str | None
+    prompt: str | os.PathLike[str] | None
+    sight: Literal["both", "text", "picture"]
+    params: Mapping[str, Any] | str | None
+    price: str | None
+    timeout: float
+    record: bool
+
+
+class MindSetup:
+    """Making one checks every option, and sends nothing."""
+
+    def __init__(self, mind: object, seed: int | None, options: ModelOptions) -> None:
+        self.models: list[Model] = []
+        self.details: dict[str, object] = {}
+        """For the journal's header."""
+        self._options = options
+        self._lead = str(mind if provider_of(mind) else options.get("voice"))
+        self._sight = options.get("sight", "both")
+        if self._sight not in _SIGHTS:
+            raise ClankieError(f"sight is both, text or picture, not {self._sight!r}")
+        self.mind = self._model_mind(str(mind)) if provider_of(mind) else load_mind(mind, seed)
+        self.voice: Voice | None = None
+        if (voice := options.get("voice")) is not None:
+            self.voice = self._model_voice(str(voice)) if provider_of(voice) else load_voice(voice)
+            self.details["voice"] = voice if isinstance(voice, str) else type(self.voice).__name__
+
+    def require_prices(self) -> None:
+        for model in self.models:
+            if model.price is None:
+                raise ClankieError(
+                    f"max_cost cannot be kept: the price of {model.name} at {model.provider.host} "
+                    "is not known. State it with --price IN,OUT, or use --max-tokens"
+                )
+
+    def record_to(self, write: Callable[[dict[str, Any]], object]) -> None:
+        for model in self.models:
+            model.record = write
+
+    async def aclose(self) -> None:
+        for model in self.models:
+            await model.provider.aclose()
+
+    def _model_mind(self, name: str) -> Mind:
+        model = self._model(name)
+        from clankie.minds.llm import agents, prompt
+
+        path = self._options.get("prompt")
+        wording = prompt.WORDING if path is None else _read_prompt(path)
+        self.details["model"] = {
+            "baseUrl": model.provider.url,
+            "sight": self._sight,
+            "params": model.params,
+            "wordingSha256": hashlib.sha256(wording.encode()).hexdigest(),
+        }
+        return agents.ModelMind(model, self._sight, wording)
+
+    def _model_voice(self, name: str) -> Voice:
+        model = self._model(name)
+        from clankie.minds.llm.agents import ModelVoice
+
+        return ModelVoice(model, self._sight)
+
+    def _model(self, name: str) -> "Model":
+        """The options are the mind's. A voice shares those that hold for it too."""
+        provider, _, model = name.partition(":")
+        if not (model.strip() and model.isprintable()):
+            raise ClankieError(f"name a model, as in {provider}:MODEL")
+        require("llm", provider, "genai_prices")
+        from clankie.minds.llm.model import Model
+
+        options, same_model = self._options, name == self._lead
+        timeout = options.get("timeout", defaults.MODEL_SECONDS)
+        if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
+            raise ClankieError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+        url = options.get("base_url") if provider == provider_of(self._lead) else None
+        self.models.append(
+            Model(
+                pkgutil.resolve_name(PROVIDERS[provider])(url),
+                model,
+                timeout=timeout,
+                price=options.get("price") if same_model else None,
+                params=_params(options.get("params")) if same_model else None,
+            )
+        )
+        return self.models[-1]
+
+
+def _read_prompt(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise ClankieError(f"prompt must be a path, not {path!r:.80}")
+    if not (wording := read_text(path, MAX_PROMPT_BYTES)).strip():
+        raise ClankieError(f"the prompt {os.fspath(path)!r} is empty")
+    if "\0" in wording:
+        raise ClankieError(f"the prompt {os.fspath(path)!r} is not text")
+    return wording.encode(errors="replace").decode()
+
+
+def _params(given: object) -> dict[str, Any] | None:
+    if given is None:
+        return None
+    try:
+        params = orjson.loads(given if isinstance(given, str) else orjson.dumps(given))
+    except (ValueError, TypeError) as error:
+        raise ClankieError(f"params must be a JSON object: {error}") from None
+    if not isinstance(params, dict):
+        raise ClankieError('params must be a JSON object, such as {"temperature": 0}')
+    if fixed := params.keys() & {"model", "messages", "stream"}:
+        raise ClankieError(f"params cannot set {min(fixed)}")
+    return params

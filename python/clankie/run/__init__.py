@@ -1,0 +1,1 @@
+"""A whole run: its options, assembly, lifecycle, session and lease."""

@@ -1,0 +1,321 @@
+"""The play loop: observe, decide, observe again, act, observe, describe, journal."""
+
+import inspect
+import re
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+
+import trio
+from trio.lowlevel import enable_ki_protection
+
+from clankie.body import ActionOutcome, Body, BodyEndedError, Snapshot
+from clankie.contracts import Decision, Mind, Run, View
+from clankie.contracts.actions import CheckpointAction, SaveCheckpoint
+from clankie.contracts.mind import TurnOutcome
+from clankie.contracts.runs import ENDING, Limit, RunOutcome
+from clankie.errors import ClankieError
+from clankie.journal.records import Attempt, Deliberation, Summary, Turn
+from clankie.journal.writer import Journal
+from clankie.loop.budget import Budget
+from clankie.loop.interjections import Interjections
+from clankie.loop.memory import RunMemory
+from clankie.loop.narrator import Narrator
+from clankie.loop.saves import Saves
+from clankie.loop.thinking import MAX_REDECISIONS, Failure, Thinker, bounded, describe, outdated
+from clankie.run.lifecycle import RunLifecycle
+
+MAX_FAILURES_IN_A_ROW = 5
+MAX_TASK = 400
+# Unlike `str.isprintable`, this lets no-break spaces and joined emoji by.
+_NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+# A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
+# its cost. Other tasks get theirs at this interval.
+_YIELD_SECONDS = 0.05
+_RELEASE_SECONDS = 2
+
+
+class Playthrough:
+    """One run. `result` is set once its summary is written, even if `play` then raises.
+
+    A `driven` run passes on the calls of an outside program, which chooses for itself when to look
+    and when to stop: no decision is asked for twice, and the game's ending does not end the run.
+    `details` go in the journal's header, and `release` closes the mind's connections at the end.
+    """
+
+    def __init__(
+        self,
+        body: Body,
+        mind: Mind,
+        *,
+        mind_name: str,
+        turns: int,
+        until: str | None = None,
+        task: str | None = None,
+        journal_dir: Path | None = None,
+        saves: Saves | None = None,
+        budget: Budget | None = None,
+        narrator: Narrator | None = None,
+        interjections: Interjections | None = None,
+        details: Mapping[str, object] | None = None,
+        release: Callable[[], Awaitable[object]] | None = None,
+        driven: bool = False,
+        frozen: bool = False,
+    ) -> None:
+        if not isinstance(turns, int) or turns < 0:
+            raise ClankieError(f"turns must be a whole number, 0 or more, not {turns!r}")
+        if task is not None and not (
+            isinstance(task, str) and len(task) <= MAX_TASK and not _NOT_IN_A_LINE.search(task)
+        ):
+            raise ClankieError(f"task must be one line of at most {MAX_TASK} characters")
+        identity = body.identity
+        if until is not None and until not in identity.milestones:
+            known = ", ".join(identity.milestones) or "none, as it is not decoded"
+            raise ClankieError(f"{identity.title} has no milestone {until!r}: it has {known}")
+        self.body = body
+        self.result: Run | None = None
+        self.listener: Callable[[Interjections], Awaitable[object]] | None = None
+        """Feeds the interjections until the event loop ends, for a program that owns the loop."""
+        self.saves = saves or Saves()
+        self.budget = budget or Budget()
+        self.narrator = narrator or Narrator()
+        self.interjections = interjections or Interjections()
+        self.actions = identity.actions + self.saves.offered
+        self._thinker = Thinker(mind, self.interjections)
+        self._release = release
+        self._driven = driven
+        self._turns = turns
+        self._until = until
+        self._task = task
+        self._limit: Limit | None = None
+        self._frames = 0
+        self._unanswered: str | None = None
+        options = {
+            "resumedFromCheckpointId": self.saves.resumed,
+            "mind": mind_name,
+            "maxTurns": turns,
+            "until": until,
+            **({"task": task} if task else {}),
+            "maxTokens": self.budget.tokens,
+            "maxCostUsd": self.budget.cost,
+            "maxMinutes": self.budget.minutes,
+            "actions": self.actions,
+            **(details or {}),
+        }
+        self.journal = Journal(identity, journal_dir, options)
+        self.lifecycle = RunLifecycle(body, self.journal, frozen=frozen)
+
+    def stop(self) -> None:
+        """End the run, interrupting its thinking but not its action. Any thread may call this."""
+        self._thinker.stop()
+
+    async def look(self) -> View:
+        """A fresh view. In a driven run, the next action counts as decided on it."""
+        self._sight = await self.body.observe()
+        return self.view()
+
+    def view(self, heard: str | None = None) -> View:
+        """Of the game as it was last seen."""
+        return self._memory.view(
+            self._sight,
+            actions=self.actions,
+            task=self._task,
+            interjection=heard,
+            audience=self.narrator.audience,
+            turns_since_spoke=self.narrator.turns_since_spoke(self._memory.turns),
+        )
+
+    # Ctrl-C reaches a mind at once, and the loop only between turns: an action that ran is
+    # always journaled.
+    @enable_ki_protection
+    async def play(self, on_turn: Callable[[Turn], object] | None = None) -> Run:
+        with self.lifecycle:
+            self._sight = await self.body.observe()
+            self._memory = RunMemory(self.body.identity.game, self._sight, self.saves.continuity)
+            try:
+                outcome, error = await self._take_turns(on_turn)
+            except BodyEndedError as ended:
+                return self._finish(RunOutcome.WORLD_ENDED, bounded(str(ended)))
+            except Exception as failure:
+                self._finish(RunOutcome.FAILED, describe(failure))
+                raise
+            except BaseException:
+                self._finish(RunOutcome.STOPPED, None)
+                raise
+            else:
+                return self._finish(outcome, error)
+            finally:
+                if self._release:
+                    with trio.move_on_after(_RELEASE_SECONDS, shield=True):
+                        await self._release()
+
+    @enable_ki_protection
+    async def _take_turns(
+        self, on_turn: Callable[[Turn], object] | None
+    ) -> tuple[RunOutcome, str | None]:
+        failures, next_yield = 0, 0.0
+        reached = self._memory.tracker.milestones
+        goals = {self._until, None if self._driven or ENDING in reached else ENDING}
+        self.budget.start()
+        if self.listener:
+            trio.lowlevel.spawn_system_task(self.listener, self.interjections)
+        while True:
+            if self.listener:
+                # Tasks run in any order, so only a second pass is sure to come after the listener.
+                await trio.lowlevel.checkpoint()
+            if self.listener or time.monotonic() >= next_yield:
+                await trio.lowlevel.checkpoint()
+                next_yield = time.monotonic() + _YIELD_SECONDS
+            if not goals.isdisjoint(reached):
+                return RunOutcome.MILESTONE_REACHED, None
+            if self._thinker.stopping:
+                return RunOutcome.STOPPED, None
+            self._limit = "turns" if self._memory.turns >= self._turns else self.budget.exhausted()
+            if self._limit:
+                return RunOutcome.BUDGET_EXHAUSTED, None
+            if (taken := await self._take_turn()) is None:
+                continue
+            turn, failure = taken
+            await self._close(turn)
+            if on_turn and inspect.isawaitable(shown := on_turn(turn)):
+                await shown
+            if failure and failure.outcome is not TurnOutcome.STATE_CHANGED:
+                failures += 1
+                if failure.final or failures == MAX_FAILURES_IN_A_ROW:
+                    return RunOutcome.MIND_UNAVAILABLE, failure.detail
+            else:
+                failures = 0
+
+    async def _take_turn(self) -> tuple[Turn, Failure | None] | None:
+        """`None` if the run came to its end while the mind thought."""
+        memory, thinker = self._memory, self._thinker
+        thought = Deliberation(heard=self._unanswered)
+        started = datetime.now(UTC)
+        while True:
+            self._sight = seen = await self.body.observe()
+            self.journal.prepare(seen)
+            thinker.listen(thought)
+            view = self.view(thought.heard)
+            answer = await thinker.ask(view, self.budget.deadline)
+            if answer is None:
+                if thinker.stopping or self.budget.out_of_time:
+                    return None
+                thought.preemptions += 1
+                continue
+            if self._sight is not seen:
+                seen, view = self._sight, self.view(thought.heard)
+            before = await self.body.observe()
+            if isinstance(answer, Failure) or self._driven or not outdated(answer, seen, before):
+                break
+            if thought.redecisions == MAX_REDECISIONS:
+                answer = Failure(
+                    TurnOutcome.STATE_CHANGED, "the game kept moving while you thought"
+                )
+                break
+            thought.redecisions += 1
+
+        decided = datetime.now(UTC)
+        # What a person said is not lost with a turn that fails, nor hoarded through several.
+        self._unanswered = _last_line(thought.heard) if isinstance(answer, Failure) else None
+        reached, retirements = len(memory.tracker.milestones), memory.objective.retirements
+        if isinstance(answer, Failure):
+            attempt, failure, saved = None, answer, None
+            past = memory.forfeit(answer.outcome, answer.detail, seen)
+        else:
+            (attempt, effect, saved), failure = await self._attempt(answer, seen, before), None
+            past = memory.settle(answer, attempt.report, attempt.before, attempt.after, effect)
+        retired = memory.objective.retired if memory.objective.retirements > retirements else None
+        return Turn(
+            past=past,
+            seen=seen,
+            view=view,
+            decision_started=started,
+            decision_settled=decided,
+            attempt=attempt,
+            failure=failure.detail if failure else None,
+            objective=memory.objective.text,
+            notes=memory.notes,
+            progress=memory.tracker.progress,
+            milestones=memory.tracker.milestones[reached:],
+            deliberation=thought,
+            objective_retired=retired,
+            checkpoint_id=saved,
+        ), failure
+
+    async def _attempt(
+        self, decision: Decision, seen: Snapshot, before: Snapshot
+    ) -> tuple[Attempt, str, str | None]:
+        """With the effect line of a checkpoint action, and the save that it made."""
+        action, started = decision.action, datetime.now(UTC)
+        refusal, effect, saved, restored = None, "", None, None
+        if not isinstance(action, SaveCheckpoint) and (pause := self.lifecycle.session.refusal()):
+            deed, effect = (
+                ActionOutcome.refused(pause, before),
+                f"rejected, nothing ran — {pause.reason}",
+            )
+        elif isinstance(action, CheckpointAction):
+            now = self._memory.continuity(decision)
+            report, effect, saved, restored = self.saves.take(action, now)
+            deed = ActionOutcome(report, before, await self.body.observe())
+        elif refusal := self._memory.refusals.recall(action, before):
+            deed = ActionOutcome.refused(refusal, before)
+        else:
+            deed = await self.lifecycle.act(self._memory.turns, action, seen)
+        settled = datetime.now(UTC)
+        self._frames += deed.report.frames_spent
+        self._sight = deed.after
+        return Attempt(decision, *deed, started, settled, bool(refusal), restored), effect, saved
+
+    async def _close(self, turn: Turn) -> None:
+        """An action that ran is journaled, even if the run is cancelled during its narration."""
+        try:
+            turn.speech = await self.narrator.narrate(turn, self.budget.deadline)
+        finally:
+            turn.usage = self.budget.collect(self._thinker.mind, self.narrator.voice)
+            if self.saves.due(self._memory.turns):
+                saved = self.saves.keep("autosave", self._memory.continuity())
+                turn.checkpoint_id = turn.checkpoint_id or saved
+            self.journal.turn(turn)
+
+    def _finish(self, outcome: RunOutcome, error: str | None) -> Run:
+        memory, tracker = self._memory, self._memory.tracker
+        self.budget.collect(self._thinker.mind, self.narrator.voice)
+        worth_saving = tracker.accepted and outcome is not RunOutcome.FAILED
+        saved = self.saves.keep("asked-play", memory.continuity()) if worth_saving else None
+        run = Run(
+            run_id=self.journal.run_id,
+            journal=self.journal.path,
+            outcome=outcome,
+            turns=memory.turns,
+            frames=self._frames,
+            milestones=tracker.milestones,
+            frame_digest=self._sight.picture.digest,
+            error=error,
+            limit=self._limit,
+            usage=self.budget.spent,
+            coherence=memory.coherence.score,
+            checkpoint_id=saved,
+        )
+        self.result = self.lifecycle.settle(
+            Summary(
+                run=run,
+                last=self._sight,
+                accepted=tracker.accepted,
+                progress=tracker.progress,
+                longest_unchanged_run=tracker.longest_unchanged_run,
+                longest_recurring_run=tracker.longest_recurring_run,
+                objectives_retired=memory.objective.retirements,
+                volition=self.narrator.volition,
+                losses={
+                    "savesLost": self.saves.lost,
+                    "interjectionsTrimmed": self.interjections.trimmed,
+                    "interjectionsDropped": self.interjections._unheard(),
+                },
+            )
+        )
+        return self.result
+
+
+def _last_line(heard: str | None) -> str | None:
+    return heard and heard.rpartition("\n")[2]
