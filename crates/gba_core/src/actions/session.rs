@@ -5,7 +5,7 @@ use super::driver::{Driver, Ending};
 use super::errand::{Errand, Proof};
 use super::pad::{Pad, Seeder, Step};
 use super::report::{Facts, Input, Refusal, RefusalCode, Report, Status};
-use super::walking::Lore;
+use super::walking::RouteMemory;
 use super::{choosing, errands, reading, trips, typing};
 use crate::buttons::Buttons;
 use crate::emulator::Emulator;
@@ -22,7 +22,7 @@ struct Unfinished {
 
 #[derive(Default)]
 struct Recall {
-    lore: Lore,
+    routes: RouteMemory,
     unfinished: Option<Unfinished>,
 }
 
@@ -54,6 +54,14 @@ impl Session {
         &self.opening_input
     }
 
+    pub fn routes(&self) -> &RouteMemory {
+        &self.recall.routes
+    }
+
+    pub fn remember(&mut self, routes: RouteMemory) {
+        self.recall.routes = routes;
+    }
+
     /// The game ran by itself for `frames`, so an unfinished action may still be carried on.
     pub fn idled(&mut self, frames: u64) {
         if let Some(left) = &mut self.recall.unfinished {
@@ -73,7 +81,7 @@ impl Session {
         let (digest, frame) = (emulator.digest(), emulator.frame());
         let game = self.profile.as_ref().map(|profile| &*profile.game);
         if let Some(player) = game.and_then(|game| game.player(&emulator.memory())) {
-            self.recall.lore.visit(player.map);
+            self.recall.routes.visit(player.map);
         }
         let mut pad = Pad::new(emulator, seeder(self.profile.as_ref(), self.seed), limits);
         let mut facts = Facts::default();
@@ -120,16 +128,16 @@ impl Recall {
             (Some(left), _) => left.errand,
             _ if d.scene.mode == Mode::Unknown => return Err(undecoded("screen")),
             (_, Action::WalkTo { x, y }) => {
-                return trips::walk_to(d, &mut self.lore, Point::new(*x, *y));
+                return trips::walk_to(d, &mut self.routes, Point::new(*x, *y));
             }
-            (_, Action::TravelTo { place }) => return trips::travel_to(d, &mut self.lore, place),
+            (_, Action::TravelTo { place }) => return trips::travel_to(d, &mut self.routes, place),
             (_, Action::AdvanceDialog) => return reading::advance_dialog(d),
             (_, Action::SelectMenuEntry { entry_id }) => {
                 return choosing::select_menu_entry(d, entry_id);
             }
             (_, Action::EnterText { text, submit }) => return typing::enter_text(d, text, *submit),
             (_, Action::Interact { x, y }) => {
-                let (ending, reading) = trips::interact(d, &mut self.lore, Point::new(*x, *y))?;
+                let (ending, reading) = trips::interact(d, &mut self.routes, Point::new(*x, *y))?;
                 if reading {
                     self.keep(d, action, frame, ending, Errand::new([], Proof::Read));
                 }

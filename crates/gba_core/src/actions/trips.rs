@@ -5,7 +5,7 @@ use super::pad::Step;
 use super::reading::Reader;
 use super::report::{Refusal, RefusalCode, Stop};
 use super::route::{Goal, plan};
-use super::walking::{Lore, Walker, here};
+use super::walking::{RouteMemory, Walker, here};
 use crate::buttons::Buttons;
 use crate::games::atlas::{Atlas, Footing, Stride};
 use crate::games::map::{Map, MapKey, Place, Point, Trigger};
@@ -17,7 +17,7 @@ const APPROACHES: u32 = 12;
 /// How many places a refusal names before it counts the rest.
 const PLACES_NAMED: usize = 12;
 
-pub fn walk_to(d: &mut Driver, lore: &mut Lore, target: Point) -> Result<Ending, Refusal> {
+pub fn walk_to(d: &mut Driver, routes: &mut RouteMemory, target: Point) -> Result<Ending, Refusal> {
     let (goal, route) = {
         let (start, atlas) = (start(d)?, d.atlas());
         let map = within(&atlas, start, target)?;
@@ -30,24 +30,28 @@ pub fn walk_to(d: &mut Driver, lore: &mut Lore, target: Point) -> Result<Ending,
             None if map.contains(target) => Goal::Tile(target),
             None => Goal::Edge(target),
         };
-        (goal, route_to(&atlas, start, goal, target, lore)?)
+        (goal, route_to(&atlas, start, goal, target, routes)?)
     };
-    Ok(go(d, Walker::new(goal, lore, &route, Some(target)), route))
+    Ok(go(d, Walker::new(goal, routes, &route, Some(target)), route))
 }
 
-pub fn travel_to(d: &mut Driver, lore: &mut Lore, name: &str) -> Result<Ending, Refusal> {
+pub fn travel_to(d: &mut Driver, routes: &mut RouteMemory, name: &str) -> Result<Ending, Refusal> {
     let start = start(d)?;
-    let (key, place) = find_place(d, lore, start.map, name)?;
-    let route = plan(&d.atlas(), start, Goal::Map(key), &lore.shunned).map_err(|_| {
+    let (key, place) = find_place(d, routes, start.map, name)?;
+    let route = plan(&d.atlas(), start, Goal::Map(key), &routes.shunned).map_err(|_| {
         RefusalCode::NoPathToTarget.because(format!("no way leads from here to {}", place.name))
     })?;
-    let mut walker = Walker::new(Goal::Map(key), lore, &route, None);
+    let mut walker = Walker::new(Goal::Map(key), routes, &route, None);
     walker.report.destination = Some(place.name);
     Ok(go(d, walker, route))
 }
 
 /// Also says whether A was pressed, after which there is only reading left to do.
-pub fn interact(d: &mut Driver, lore: &mut Lore, target: Point) -> Result<(Ending, bool), Refusal> {
+pub fn interact(
+    d: &mut Driver,
+    routes: &mut RouteMemory,
+    target: Point,
+) -> Result<(Ending, bool), Refusal> {
     let (goal, route, name) = {
         let (start, atlas) = (start(d)?, d.atlas());
         let map = within(&atlas, start, target)?;
@@ -56,9 +60,9 @@ pub fn interact(d: &mut Driver, lore: &mut Lore, target: Point) -> Result<(Endin
         let (occupant, facing) = (who.map(|who| who.local_id), sign.and_then(|sign| sign.facing));
         let goal = Goal::Beside { at: target, occupant, facing };
         let name = who.map(|who| who.name.clone()).or(sign.map(|sign| sign.kind.to_owned()));
-        (goal, route_to(&atlas, start, goal, target, lore)?, name)
+        (goal, route_to(&atlas, start, goal, target, routes)?, name)
     };
-    let mut walker = Walker::new(goal, lore, &route, Some(target));
+    let mut walker = Walker::new(goal, routes, &route, Some(target));
     let outcome = address(d, &mut walker, route);
     d.facts.walk = Some(walker.report);
     if let (Ok(()) | Err(Stop::NoResponse), Some(walk)) = (outcome, &mut d.facts.walk) {
@@ -100,9 +104,9 @@ fn route_to(
     start: Footing,
     goal: Goal,
     target: Point,
-    lore: &Lore,
+    routes: &RouteMemory,
 ) -> Result<Vec<Stride>, Refusal> {
-    plan(atlas, start, goal, &lore.shunned).map_err(|reached| {
+    plan(atlas, start, goal, &routes.shunned).map_err(|reached| {
         let stood_on = matches!(goal, Goal::Tile(_) | Goal::Edge(_));
         let tile = atlas.locate(start.map, target).map(|(_, _, tile)| tile).filter(|_| stood_on);
         let (code, cause) = match tile {
@@ -171,13 +175,13 @@ fn address(d: &mut Driver, walker: &mut Walker, mut route: Vec<Stride>) -> Step 
 /// The one known place that `name` means. Known places are those visited, and their neighbours.
 fn find_place(
     d: &Driver,
-    lore: &Lore,
+    routes: &RouteMemory,
     current: MapKey,
     name: &str,
 ) -> Result<(MapKey, Place), Refusal> {
     let atlas = d.atlas();
     let mut keys = vec![current];
-    keys.extend(lore.visited.iter().rev().copied().chain(d.game.visited(&d.pad.memory())));
+    keys.extend(routes.visited.iter().rev().copied().chain(d.game.visited(&d.pad.memory())));
     keys.extend(neighbours(&atlas, &keys));
     let mut known: Vec<(MapKey, Place)> = Vec::new();
     for key in keys {

@@ -1,5 +1,7 @@
 //! Following a route frame by frame, and planning again when the world gets in the way.
 
+use serde::{Deserialize, Serialize};
+
 use super::driver::{Driver, STEADY_FRAMES};
 use super::pad::Step;
 use super::report::{Stop, Walk};
@@ -20,14 +22,15 @@ const WARP_FRAMES: u32 = 260;
 const SHUNNED_PER_MAP: usize = 16;
 
 /// What a session has learnt of the world by walking it.
-#[derive(Default)]
-pub struct Lore {
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RouteMemory {
     pub visited: Vec<MapKey>,
     /// Tiles that blocked for no known reason. Later routes avoid them if they can.
     pub shunned: Vec<(MapKey, Point)>,
 }
 
-impl Lore {
+impl RouteMemory {
     pub fn visit(&mut self, map: MapKey) {
         if !self.visited.contains(&map) {
             self.visited.push(map);
@@ -56,15 +59,20 @@ enum Pace {
 pub struct Walker<'a> {
     pub goal: Goal,
     pub report: Walk,
-    lore: &'a mut Lore,
+    routes: &'a mut RouteMemory,
     /// Where the player was last seen, for counting tiles.
     last: Option<Player>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(goal: Goal, lore: &'a mut Lore, route: &[Stride], target: Option<Point>) -> Self {
+    pub fn new(
+        goal: Goal,
+        routes: &'a mut RouteMemory,
+        route: &[Stride],
+        target: Option<Point>,
+    ) -> Self {
         let planned_steps = route.iter().map(|stride| stride.tiles).sum();
-        Self { goal, lore, report: Walk { target, planned_steps, ..Walk::default() }, last: None }
+        Self { goal, routes, report: Walk { target, planned_steps, ..Walk::default() }, last: None }
     }
 
     /// Walks `route`, or whatever replaces it, to the goal, and comes to rest.
@@ -99,7 +107,7 @@ impl<'a> Walker<'a> {
     }
 
     fn enter(&mut self, d: &Driver, map: MapKey) {
-        self.lore.visit(map);
+        self.routes.visit(map);
         self.report.entered.push(d.atlas().place(map).name);
     }
 
@@ -137,7 +145,7 @@ impl<'a> Walker<'a> {
 
     pub fn replan(&self, d: &Driver) -> Step<Vec<Stride>> {
         let start = here(d).filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
-        plan(&d.atlas(), start, self.goal, &self.lore.shunned).map_err(|_| Stop::StateChanged)
+        plan(&d.atlas(), start, self.goal, &self.routes.shunned).map_err(|_| Stop::StateChanged)
     }
 
     /// Pushes until the stride is under way. The game moves the player to a tile as the step
@@ -170,7 +178,7 @@ impl<'a> Walker<'a> {
             rested = if steering || player.moving { 0 } else { rested + 1 };
             if pushed > STALL_FRAMES {
                 self.report.blocked_at = Some(stride.ahead());
-                self.lore.shun(stride.from.map, stride.ahead());
+                self.routes.shun(stride.from.map, stride.ahead());
                 return Err(Stop::StateChanged);
             }
             if rested > STEADY_FRAMES {

@@ -1,6 +1,6 @@
 //! Maps as routing needs them. Coordinates are the game's own: the first tile is (0, 0).
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::buttons::Buttons;
 
@@ -30,7 +30,9 @@ impl Direction {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct Point {
     pub x: i32,
     pub y: i32,
@@ -58,7 +60,7 @@ impl std::fmt::Display for Point {
 }
 
 /// A game's own number for a map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MapKey(pub u16);
 
 #[derive(Clone, Debug, PartialEq, Eq)]

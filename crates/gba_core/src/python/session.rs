@@ -64,6 +64,17 @@ impl PySession {
         json(self.lock(py).opening_input())
     }
 
+    fn memory(&self, py: Python) -> Vec<u8> {
+        json(self.lock(py).routes())
+    }
+
+    fn remember(&self, py: Python, memory: &[u8]) -> PyResult<()> {
+        let routes = serde_json::from_slice(memory)
+            .map_err(|error| ClankieError::new_err(format!("not a route memory: {error}")))?;
+        self.lock(py).remember(routes);
+        Ok(())
+    }
+
     fn idled(&self, py: Python, frames: u64) {
         self.lock(py).idled(frames);
     }
