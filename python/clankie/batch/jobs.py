@@ -13,7 +13,8 @@ from typing import Any, Union, cast, get_args, get_origin, get_type_hints
 
 from pydantic.alias_generators import to_camel
 
-from clankie import _core, defaults
+from clankie import _core
+from clankie._support import defaults
 from clankie._support.files import expanded
 from clankie.contracts import Limits
 from clankie.emulator import Source

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from clankie import _core, files
+from clankie import _core
+from clankie._support import files
 from clankie.body import tape
 from clankie.body.frames import Still
 from clankie.contracts.base import Model
