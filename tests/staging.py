@@ -7,6 +7,8 @@ from pathlib import Path
 
 TABLES = Path(__file__).parent.parent / "crates/gba_core/src/games/gen3/tables"
 ATTACKS = 1
+# No game uses the end of its work RAM.
+SPARE_RAM = 0x0203FF00
 
 
 @cache
@@ -54,6 +56,16 @@ class Stage:
         self.game.wait(10)
         self.game.advance_dialog()
 
+    def script(self, *commands):
+        """Starts a map script: an address in the cartridge, or commands as bytes."""
+        start = commands[0]
+        if isinstance(start, bytes):
+            start = SPARE_RAM
+            self.emulator.write(start, b"".join(commands) + b"\x6b\x02")  # releaseall, end
+        self.write(self.at["sGlobalScriptContext"], "BBxxII", 0, 1, 0, start)
+        self.write(self.at["sGlobalScriptContextStatus"], "B", 0)
+        self.write(self.at["sLockFieldControls"], "B", 1)
+
     def give(self, item, count=1, pocket=0):
         slot = self.read(self.at["gBagPockets"] + 8 * pocket)
         while self.read(slot, "H") not in (0, item):
@@ -98,6 +110,24 @@ class Stage:
         while (result := action()).stop_reason in ("frame_bound_reached", "input_bound_reached"):
             pass
         return result
+
+
+def special(number, wait=True):
+    """The script commands `special` and `waitstate`."""
+    return struct.pack("<BH", 0x25, number) + b"\x27" * wait
+
+
+def setvar(var, value):
+    return struct.pack("<BHH", 0x16, var, value)
+
+
+def givemon(species, level):
+    return struct.pack("<BHB11x", 0x79, species, level)
+
+
+def wild(species, level):
+    """The script commands `setwildbattle` and `dowildbattle`."""
+    return struct.pack("<BHBxxB", 0xB6, species, level, 0xB7)
 
 
 def ids(menu):
