@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod buttons;
+pub mod editions;
 pub mod emulator;
 pub mod games;
 pub mod memory;

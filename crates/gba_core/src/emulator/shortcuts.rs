@@ -1,6 +1,7 @@
 //! What turbo knows of a game's code, so as to leave out work that changes no rule.
 
 use super::mixer;
+use crate::editions::Edition;
 
 /// Addresses in IWRAM, each zero when unknown.
 #[repr(C)]
@@ -14,13 +15,7 @@ pub struct Shortcuts {
 
 impl Shortcuts {
     pub fn find(rom: &[u8], crc32: u32) -> Self {
-        let hblank_callback = match crc32 {
-            // FireRed and LeafGreen, 1.0 and 1.1
-            0xDD88_761C | 0x84EE_4776 | 0xD69C_96CC | 0xDAFF_ECEC => 0x0300_3100,
-            // Emerald
-            0x1F1C_08FB => 0x0300_22D0,
-            _ => 0,
-        };
+        let hblank_callback = Edition::with_crc32(crc32).map_or(0, |known| known.hblank_callback);
         Self { mixer: mixer::find(rom).unwrap_or(0), hblank_callback }
     }
 }

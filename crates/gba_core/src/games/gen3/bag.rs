@@ -5,10 +5,6 @@ use crate::games::team::{Bag, Item};
 
 const ITEM_SIZE: u32 = 44;
 const FLUTES: std::ops::RangeInclusive<u16> = 39..=43;
-const KANTO_POCKETS: [&str; 5] = ["items", "key-items", "poke-balls", "tm-hm", "berries"];
-/// `ITEM_TM_CASE` and `ITEM_BERRY_POUCH`.
-const KANTO_CONTAINERS: [(&str, u16); 2] = [("tm-hm", 364), ("berries", 365)];
-const HOENN_POCKETS: [&str; 5] = ["items", "poke-balls", "tm-hm", "berries", "key-items"];
 
 impl Snapshot<'_> {
     fn item(&self, item: u16) -> u32 {
@@ -30,7 +26,7 @@ impl Snapshot<'_> {
 
     pub fn pocket(&self, index: usize) -> Vec<Item> {
         let entry = self.at.pockets + 8 * index as u32;
-        let names = self.pick(KANTO_POCKETS, HOENN_POCKETS);
+        let names = self.engine.bag.pockets;
         let (Some(&pocket), Some(slots)) = (names.get(index), self.m.pointer(entry)) else {
             return Vec::new();
         };
@@ -53,8 +49,7 @@ impl Snapshot<'_> {
     }
 
     pub fn container(&self, pocket: &str) -> Option<String> {
-        let (_, item) =
-            self.pick(&KANTO_CONTAINERS[..], &[]).iter().find(|&&(name, _)| name == pocket)?;
+        let (_, item) = self.engine.bag.containers.iter().find(|&&(name, _)| name == pocket)?;
         Some(self.item_name(*item))
     }
 

@@ -1,7 +1,6 @@
 //! Battles, and the menus on the battle screen.
 
 use super::Snapshot;
-use super::family::Family;
 use super::focus::{Choice, Focus};
 use super::party::condition;
 use super::roles::{Role, Screen};
@@ -24,10 +23,7 @@ const QUESTIONS: [u8; 4] = [0x5A, 0x5B, 0x67, 0xF3];
 const DOUBLE: u32 = 1;
 const TRAINER: u32 = 1 << 3;
 const SAFARI: u32 = 1 << 7;
-const TUTORIAL: u32 = 1 << 9;
 const UNVEILED: u32 = 1 << 13;
-const KANTO_GHOST: u32 = 1 << 15;
-const KANTO_POKEDUDE: u32 = 1 << 16;
 
 impl<'a> Snapshot<'a> {
     fn in_battle(&self) -> bool {
@@ -40,7 +36,7 @@ impl<'a> Snapshot<'a> {
 
     fn kind(&self) -> BattleKind {
         match () {
-            () if self.battle_has(TUTORIAL | self.pick(KANTO_POKEDUDE, 0)) => BattleKind::Tutorial,
+            () if self.battle_has(self.engine.battle.tutorial) => BattleKind::Tutorial,
             () if self.battle_has(SAFARI) => BattleKind::Safari,
             () if self.battle_has(TRAINER) => BattleKind::Trainer,
             () => BattleKind::Wild,
@@ -133,9 +129,7 @@ impl<'a> Snapshot<'a> {
             status: condition(self.m.u32(at + 0x4C), hp),
             types: self.types(at + 0x21),
         };
-        let veiled = self.family == Family::Kanto
-            && self.battle_has(KANTO_GHOST)
-            && !self.battle_has(UNVEILED);
+        let veiled = self.battle_has(self.engine.battle.ghost) && !self.battle_has(UNVEILED);
         let ghost = || Opponent {
             species_id: 0,
             species: "GHOST".to_owned(),
@@ -219,7 +213,7 @@ impl<'a> Snapshot<'a> {
             }
             screen => screen == Screen::Film,
         };
-        let window = self.window(self.pick(14, 12)).filter(|_| asks)?;
+        let window = self.window(self.engine.battle.yes_no_window).filter(|_| asks)?;
         // Once answered, it is rubbed out of the layer's buffer, and leaves the screen only later.
         let buffer = self.m.pointer(self.at.backgrounds + 4)?;
         let drawn = self.m.u16(buffer + 2 * (32 * window.top + window.left + 1)) & 0x3FF != 0;

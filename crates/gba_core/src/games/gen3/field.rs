@@ -2,8 +2,8 @@
 
 use super::Snapshot;
 use super::roles::Screen;
-use super::symbols::words;
 use super::terrain::{BORDER, DOOR, OPEN_DOOR, trigger};
+use super::text::words;
 use crate::games::map::Direction::{self, East, North, South, West};
 use crate::games::map::{Gait, Map, MapKey, Occupant, Player, Point, Seam, Sign, Trigger, Warp};
 
@@ -54,8 +54,9 @@ impl Snapshot<'_> {
             flags if flags & 0x06 != 0 => Gait::Bike,
             _ => Gait::Foot,
         };
-        let has_shoes = self.flag(self.pick(0x82F, 0x8C0)); // FLAG_SYS_B_DASH
-        let may_run = self.m.u8(self.at.map_header + self.pick(0x19, 0x1A)) & self.pick(2, 4) != 0;
+        let has_shoes = self.flag(self.engine.save.has_shoes);
+        let (permits, running) = self.engine.field.may_run;
+        let may_run = self.m.u8(self.at.map_header + permits) & running != 0;
         Some(Player {
             map: self.current_map(),
             at: self.object_point(object + 0x10),
@@ -65,8 +66,7 @@ impl Snapshot<'_> {
             // runningState and tileTransitionState, or a held movement that has not finished.
             moving: self.m.u16(self.at.avatar + 2) != 0 || self.m.u8(object) & 0xC0 == 0x40,
             can_run: gait == Gait::Foot && has_shoes && may_run,
-            // Emerald's Mach Bike.
-            coasts: self.m.u8(self.at.avatar) & self.pick(0, 0x02) != 0,
+            coasts: self.m.u8(self.at.avatar) & self.engine.field.mach_bike != 0,
         })
     }
 
@@ -135,7 +135,7 @@ impl Snapshot<'_> {
             .collect();
         let (player, first) = (
             self.object_point(self.player_object() + 0x10),
-            self.save_block().wrapping_add(self.pick(0x8E0, 0xC70)),
+            self.save_block().wrapping_add(self.engine.save.object_templates),
         );
         let spawns = |at: Point| {
             (-8..=9).contains(&(at.x - player.x)) && (-6..=8).contains(&(at.y - player.y))
@@ -189,7 +189,7 @@ impl Snapshot<'_> {
     fn warp(&self, key: MapKey, event: u32) -> Option<Warp> {
         let at = self.point(event);
         let (_, behaviour) = self.block(key, at)?;
-        let trigger = trigger(self.family, behaviour, self.tile(key, at)?.solid);
+        let trigger = trigger(self.engine.region, behaviour, self.tile(key, at)?.solid);
         let to = MapKey(self.m.u16(event + 6));
         let arrival =
             self.arrival(to, self.m.u8(event + 5)).filter(|_| self.m.u8(event + 6) != DYNAMIC_MAP);

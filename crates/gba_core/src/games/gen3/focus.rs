@@ -2,7 +2,6 @@
 
 use super::Snapshot;
 use super::dialog::TextBox;
-use super::family::Family;
 use super::roles::{Role, Screen};
 use super::windows::Window;
 use crate::games::scene::{Control, Dialog, Mode, Scene};
@@ -150,7 +149,10 @@ impl<'a> Snapshot<'a> {
         let callbacks = [
             self.at.main + 4,
             if self.screen == Some(Screen::Battle) { self.at.controllers } else { 0 },
-            self.m.pointer(self.at.fly_map).filter(|_| self.family == Family::Hoenn).unwrap_or(0),
+            self.m
+                .pointer(self.at.fly_map)
+                .filter(|_| self.engine.region_map.fly_callback)
+                .unwrap_or(0),
         ];
         let direct = callbacks
             .into_iter()

@@ -7,9 +7,9 @@ use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
-use super::symbols::Symbols;
 use super::text::letter;
 use super::windows::Window;
+use crate::editions::Symbols;
 use crate::memory::Memory;
 
 /// How far below the top of its line a glyph's ink may begin, as a full stop's does.
@@ -19,17 +19,17 @@ const SAME_LINE: usize = 6;
 /// The narrowest gap between glyphs that is a space.
 const SPACE: usize = 3;
 
-/// The symbol of each font, the bytes of each of its glyphs, and their rows. The commonest come first.
-const FONTS: [(&str, u32, usize); 9] = [
-    ("sFontNormalLatin", 64, 14),
-    ("gFontNormalLatin", 64, 15),
-    ("sFontMaleLatin", 64, 14),
-    ("sFontFemaleLatin", 64, 14),
-    ("sFontNormalCopy1Latin", 64, 14),
-    ("sFontSmallLatin", 32, 13),
-    ("gFontNarrowLatin", 64, 15),
-    ("gFontSmallLatin", 64, 13),
-    ("gFontShortLatin", 64, 14),
+/// The symbols of each font, the bytes of each of its glyphs, and their rows. The commonest come first.
+const FONTS: [(&str, &str, u32, usize); 9] = [
+    ("sFontNormalLatinGlyphs", "sFontNormalLatinGlyphWidths", 64, 14),
+    ("gFontNormalLatinGlyphs", "gFontNormalLatinGlyphWidths", 64, 15),
+    ("sFontMaleLatinGlyphs", "sFontMaleLatinGlyphWidths", 64, 14),
+    ("sFontFemaleLatinGlyphs", "sFontFemaleLatinGlyphWidths", 64, 14),
+    ("sFontNormalCopy1LatinGlyphs", "sFontNormalCopy1LatinGlyphWidths", 64, 14),
+    ("sFontSmallLatinGlyphs", "sFontSmallLatinGlyphWidths", 32, 13),
+    ("gFontNarrowLatinGlyphs", "gFontNarrowLatinGlyphWidths", 64, 15),
+    ("gFontSmallLatinGlyphs", "gFontSmallLatinGlyphWidths", 64, 13),
+    ("gFontShortLatinGlyphs", "gFontShortLatinGlyphWidths", 64, 14),
 ];
 
 #[derive(Clone, Copy)]
@@ -42,14 +42,9 @@ pub struct FontSource {
 
 impl FontSource {
     pub fn find(symbols: &Symbols) -> Vec<Self> {
-        let source = |&(name, stride, rows): &(&str, u32, usize)| {
-            let glyphs = symbols.first(&[&format!("{name}Glyphs")])?;
-            Some(Self {
-                glyphs,
-                widths: symbols.first(&[&format!("{name}GlyphWidths")])?,
-                stride,
-                rows,
-            })
+        let source = |&(glyphs, widths, stride, rows): &(&str, &str, u32, usize)| {
+            let (glyphs, widths) = (symbols.first(&[glyphs])?, symbols.first(&[widths])?);
+            Some(Self { glyphs, widths, stride, rows })
         };
         FONTS.iter().filter_map(source).collect()
     }

@@ -9,8 +9,6 @@ use crate::buttons::Buttons;
 use crate::games::menu::{Entry, Layout, Menu, MenuId};
 
 const CURSOR: &str = "▶";
-/// `ITEMMENULOCATION_ITEMPC`: FireRed deposits from the first pocket only.
-const DEPOSITING: u8 = 3;
 const CURSOR_WIDTH: usize = 8;
 /// More than any of the games' lists holds.
 const LONGEST_LIST: u16 = 512;
@@ -157,14 +155,13 @@ impl<'a> Snapshot<'a> {
                 MenuId::ShopList
             }
             Role::BagInput => {
-                let pocket = self.m.u8(self.at.bag_menu + self.pick(6, 5));
+                let pocket = self.m.u8(self.at.bag_menu + self.engine.bag.open_pocket);
                 self.describe_pocket(pocket, &mut entries);
-                // FireRed's three pockets have ends, and Emerald's five go round.
-                let fixed = self.pick(self.m.u8(self.at.bag_menu + 4) == DEPOSITING, false);
-                if self.pick(pocket < 2, true) && !fixed {
+                let (next, previous) = (self.engine.bag.turns)(self, pocket);
+                if next {
                     entries.push(Entry::shortcut(Buttons::RIGHT, "Next pocket"));
                 }
-                if self.pick(pocket > 0, true) {
+                if previous {
                     entries.push(Entry::shortcut(Buttons::LEFT, "Previous pocket"));
                 }
                 MenuId::Bag

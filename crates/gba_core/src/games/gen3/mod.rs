@@ -1,4 +1,4 @@
-//! FireRed, LeafGreen and Emerald: one set of decoders, and a table of addresses per cartridge.
+//! FireRed, LeafGreen and Emerald: one set of decoders, over an edition's engine and symbols.
 //!
 //! Comments and names in backticks are the symbols of the pret decompilations.
 
@@ -7,7 +7,7 @@ mod bag;
 mod battle;
 mod cartridges;
 mod dialog;
-mod family;
+mod engines;
 mod field;
 mod focus;
 mod fonts;
@@ -19,7 +19,6 @@ mod progress;
 mod roles;
 mod screens;
 mod storage;
-mod symbols;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -30,25 +29,25 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-pub use cartridges::{address_table, recognise, with_symbols};
+pub use cartridges::{recognise, with_symbols};
 
 use super::Game;
 use super::map::{Map, MapKey, Place, Player, Point, Tile};
 use super::menu::{Keyboard, Menu};
 use super::scene::{Dialog, Scene};
 use super::team::{Bag, Battle, Party, Trainer};
+use crate::editions::{Edition, Symbols};
 use crate::memory::Memory;
 use addresses::Addresses;
-use family::Family;
+use engines::Engine;
 use fonts::{FontSource, Fonts};
 use roles::{Role, Roles, Screen};
-use symbols::Symbols;
 
 /// `TM1CNT_H`. Both games run timer 1 until they seed themselves from it.
 const TIMER_1_CONTROL: u32 = 0x0400_0106;
 
 struct Gen3 {
-    family: Family,
+    engine: &'static Engine,
     addresses: Addresses,
     roles: Roles,
     /// The symbols of maps and of sprites' graphics, by address.
@@ -63,23 +62,22 @@ struct Snapshot<'a> {
     game: &'a Gen3,
     m: Memory<'a>,
     at: &'a Addresses,
-    family: Family,
+    engine: &'static Engine,
     /// `None` for a screen that is not known.
     screen: Option<Screen>,
 }
 
 impl Gen3 {
-    /// Fails with the names of the symbols that are missing.
-    fn new(symbols: &Symbols, family: Family) -> Result<Self, Vec<&'static str>> {
-        Ok(Self {
-            family,
-            addresses: Addresses::find(symbols, family)?,
+    fn new(edition: &Edition, symbols: &Symbols) -> Self {
+        Self {
+            engine: Engine::of(edition.version.engine),
+            addresses: Addresses::find(symbols),
             roles: Roles::find(symbols),
             maps: symbols.maps(),
             sprites: symbols.sprites(),
             font_sources: FontSource::find(symbols),
             fonts: OnceLock::new(),
-        })
+        }
     }
 
     fn look<'a>(&'a self, m: &Memory<'a>) -> Snapshot<'a> {
@@ -88,16 +86,11 @@ impl Gen3 {
                 Role::Screen(screen) => Some(*screen),
                 _ => None,
             });
-        Snapshot { game: self, m: *m, at: &self.addresses, family: self.family, screen }
+        Snapshot { game: self, m: *m, at: &self.addresses, engine: self.engine, screen }
     }
 }
 
 impl<'a> Snapshot<'a> {
-    /// FireRed's value or Emerald's.
-    fn pick<T>(&self, kanto: T, hoenn: T) -> T {
-        self.family.pick(kanto, hoenn)
-    }
-
     /// The roles of the function that the pointer at `address` leads to.
     fn roles(&self, address: u32) -> &'a [Role] {
         self.game.roles.of(self.m.u32(address))
@@ -171,7 +164,7 @@ impl Game for Gen3 {
     }
 
     fn milestones(&self) -> Vec<&'static str> {
-        self.family.pick(progress::KANTO, progress::HOENN).iter().map(|&(id, _)| id).collect()
+        self.engine.milestones.iter().map(|&(id, _)| id).collect()
     }
 
     fn reached(&self, m: &Memory) -> Option<Vec<&'static str>> {

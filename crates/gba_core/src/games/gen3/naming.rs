@@ -35,7 +35,7 @@ impl Snapshot<'_> {
             0 => "player".to_owned(),
             1 => "box".to_owned(),
             2 | 3 => self.species_name(self.m.u16(screen + 0x1E34)),
-            _ => self.pick("rival", "phrase").to_owned(),
+            _ => self.engine.last_naming_subject.to_owned(),
         };
         Some(Keyboard {
             typed: self.name(screen + TEXT, capacity),

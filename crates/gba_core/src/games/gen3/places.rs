@@ -1,47 +1,35 @@
 //! The names of maps. The cartridge names only towns and routes; a map's symbol tells its buildings apart.
 
 use super::Snapshot;
-use super::family::Family;
-use super::symbols::words;
-use super::text::tidy;
+use super::text::{tidy, words};
 use crate::games::map::{MapKey, Place};
 use crate::games::menu::slug;
-
-/// FireRed's region map sections: Kanto's, and then the Sevii Islands'.
-const KANTO_SECTIONS: std::ops::Range<u8> = 0x58..0x8F;
-const SECTIONS_END: (u8, u8) = (0xC5, 0xD5);
 
 impl Snapshot<'_> {
     /// The index of the map's section in the region's tables.
     fn section(&self, key: MapKey) -> Option<u32> {
         let section = self.m.u8(self.header(key)? + 0x14);
-        let (first, end) = self.pick((KANTO_SECTIONS.start, SECTIONS_END.0), (0, SECTIONS_END.1));
-        (first..end).contains(&section).then(|| u32::from(section - first))
+        let sections = &self.engine.region_map.sections;
+        sections.contains(&section).then(|| u32::from(section - sections.start))
     }
 
     fn region_name(&self, key: MapKey) -> Option<String> {
-        let section = self.section(key)?;
-        let name =
-            self.m.pointer(self.at.region_names + self.pick(4 * section, 8 * section + 4))?;
+        let (section, map) = (self.section(key)?, &self.engine.region_map);
+        let name = self.m.pointer(self.at.region_names + map.name_size * section + map.name)?;
         Some(tidy(&self.name(name, 32))).filter(|name| !name.is_empty())
     }
 
     pub fn on_mainland(&self) -> bool {
-        KANTO_SECTIONS.contains(&self.m.u8(self.at.map_header + 0x14))
+        self.engine.region_map.mainland.contains(&self.m.u8(self.at.map_header + 0x14))
     }
 
     /// A town's name, and its cell on the main region map.
     pub fn region_spot(&self, key: MapKey) -> Option<(String, (usize, usize))> {
-        let section = self.section(key)?;
-        let spot = match self.family {
-            Family::Kanto if section as usize >= KANTO_SECTIONS.len() => return None,
-            Family::Kanto => {
-                [0, 2].map(|axis| self.m.u8(self.at.region_corners + 4 * section + axis))
-            }
-            Family::Hoenn => {
-                [0, 1].map(|axis| self.m.u8(self.at.region_names + 8 * section + axis))
-            }
-        };
+        let map = &self.engine.region_map;
+        let section =
+            self.section(key).filter(|&section| (section as usize) < map.mainland.len())?;
+        let row = self.at.region_corners + map.corner_size * section;
+        let spot = map.corner.map(|axis| self.m.u8(row + axis));
         Some((self.region_name(key)?, spot.map(usize::from).into()))
     }
 

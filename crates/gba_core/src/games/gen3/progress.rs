@@ -110,12 +110,12 @@ impl Snapshot<'_> {
     }
 
     pub fn flag(&self, flag: u16) -> bool {
-        let flags = self.save_block().wrapping_add(self.pick(0x0EE0, 0x1270));
+        let flags = self.save_block().wrapping_add(self.engine.save.flags);
         self.m.u8(flags.wrapping_add(u32::from(flag / 8))) >> (flag % 8) & 1 != 0
     }
 
     pub fn var(&self, var: u16) -> u16 {
-        let vars = self.save_block().wrapping_add(self.pick(0x1000, 0x139C));
+        let vars = self.save_block().wrapping_add(self.engine.save.vars);
         self.m.u16(vars.wrapping_add((u32::from(var) - FIRST_VAR) * 2))
     }
 
@@ -123,7 +123,7 @@ impl Snapshot<'_> {
     pub fn encryption_key(&self) -> u32 {
         self.m
             .pointer(self.at.save_block_2)
-            .map_or(0, |block| self.m.u32(block + self.pick(0xF20, 0xAC)))
+            .map_or(0, |block| self.m.u32(block + self.engine.save.encryption_key))
     }
 
     /// Whether the save blocks hold a game in progress. They are moved and encrypted anew while a
@@ -135,21 +135,21 @@ impl Snapshot<'_> {
     }
 
     fn badge(&self, index: u16) -> bool {
-        self.flag(self.pick(0x820, 0x867) + index)
+        self.flag(self.engine.save.first_badge + index)
     }
 
     pub fn reached(&self) -> Option<Vec<&'static str>> {
         let holds = |proof: Proof| match proof {
             Playing => true,
             Starter => {
-                self.flag(self.pick(0x828, 0x860))
+                self.flag(self.engine.save.has_starter)
                     && self.m.u32(self.at.party + 4) | self.m.u32(self.at.party) != 0
             }
             Flag(flag) | Town(_, flag) => self.flag(flag),
             Var(var, least) => self.var(var) >= least,
             Badge(index) => self.badge(index),
         };
-        let reached = self.pick(KANTO, HOENN).iter().filter(|&&(_, proof)| holds(proof));
+        let reached = self.engine.milestones.iter().filter(|&&(_, proof)| holds(proof));
         self.playing().then(|| reached.map(|&(id, _)| id).collect())
     }
 
@@ -158,7 +158,7 @@ impl Snapshot<'_> {
             Town(map, flag) if self.flag(flag) => Some(MapKey(map)),
             _ => None,
         };
-        self.pick(KANTO, HOENN).iter().filter_map(visited).collect()
+        self.engine.milestones.iter().filter_map(visited).collect()
     }
 
     pub fn trainer(&self) -> Option<Trainer> {
@@ -166,7 +166,7 @@ impl Snapshot<'_> {
         Some(Trainer {
             name: self.name(block, 7),
             gender: ["boy", "girl"].get(usize::from(self.m.u8(block + 8))).copied(),
-            money: self.m.u32(self.save_block() + self.pick(0x290, 0x490)) ^ self.encryption_key(),
+            money: self.m.u32(self.save_block() + self.engine.save.money) ^ self.encryption_key(),
             badges: (0..8).filter(|&index| self.badge(index)).count() as u8,
         })
     }

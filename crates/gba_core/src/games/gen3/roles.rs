@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::symbols::Symbols;
+use crate::editions::Symbols;
 
 /// What the main callback (`gMain.callback2`) puts on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +83,7 @@ pub enum Role {
     Cancellable,
 }
 
-/// A name that a family lacks is passed over.
+/// A name that an engine lacks is passed over. Run `tools/address_tables.py` after adding one.
 const ROLES: &[(Role, &str)] = &[
     (Role::Screen(Screen::Field), "CB2_Overworld CB2_OverworldBasic"),
     (Role::Screen(Screen::Battle), "BattleMainCB2"),

@@ -1,7 +1,6 @@
 //! The menus that are screens of their own, each run by its own task.
 
 use super::Snapshot;
-use super::family::Family;
 use super::focus::Task;
 use super::menus::shortcuts;
 use super::roles::Role;
@@ -28,7 +27,9 @@ const FLY_COLUMNS: usize = 32;
 impl Snapshot<'_> {
     /// Whether this task is a menu's, and reads input at this frame.
     pub fn takes_input(&self, task: Task) -> bool {
-        let hoenn = self.family == Family::Hoenn;
+        let reads = |screen, state: Option<u32>| {
+            state.is_none_or(|state| self.state_of(screen, state) == Some(2))
+        };
         match task.role {
             // The title's opening is waited out, and its first step only sets it up.
             Role::KantoTitle => {
@@ -37,9 +38,9 @@ impl Snapshot<'_> {
             Role::ListInput | Role::BagInput | Role::PouchInput(_) | Role::ShopInput => {
                 self.list().is_some()
             }
-            Role::Options => hoenn || self.state_of(self.at.options, 0x10) == Some(2),
-            Role::ForgetMove => hoenn || self.state_of(self.at.summary, 0x3288) == Some(2),
-            Role::SummaryInput => hoenn || self.state_of(self.at.summary, 0x3270) == Some(2),
+            Role::Options => reads(self.at.options, self.engine.options_state),
+            Role::ForgetMove => reads(self.at.summary, self.engine.summary.forget_state),
+            Role::SummaryInput => reads(self.at.summary, self.engine.summary.input_state),
             Role::StorageInput => self.state_of(self.at.storage_screen, 0) == Some(0),
             Role::BoxChooser => self.state_of(self.at.storage_screen, 0) == Some(1),
             Role::FlyMap => self.screen.is_none() && self.fly_cursor().is_some(),
@@ -72,8 +73,9 @@ impl Snapshot<'_> {
                 .with_text(self.text_beside(self.list().map(|list| list.1.id))),
             Role::PartyInput => self.party_menu()?,
             Role::SummaryInput => {
-                let shown = self.state_of(self.at.summary, self.pick(0x3214, 0x40C0))?;
-                let next = (shown < self.pick(2, 3)).then_some((Buttons::RIGHT, "Next page"));
+                let shown = self.state_of(self.at.summary, self.engine.summary.page)?;
+                let next = (shown < self.engine.summary.last_page)
+                    .then_some((Buttons::RIGHT, "Next page"));
                 let previous = (shown > 0).then_some((Buttons::LEFT, "Previous page"));
                 let keys: Vec<_> =
                     [next, previous, Some((Buttons::B, "Close"))].into_iter().flatten().collect();
@@ -149,9 +151,9 @@ impl Snapshot<'_> {
 
     /// The four moves known and the new one, of which one is given up.
     fn forget_menu(&self) -> Option<Menu> {
-        let screen = self.m.pointer(self.at.summary)?;
-        let (known, new) = (screen + self.pick(0x3258, 0x84), screen + self.pick(0x3260, 0x40C4));
-        let cursor = self.m.u8(self.pick(self.at.summary_cursor, screen + 0x40C6));
+        let (screen, layout) = (self.m.pointer(self.at.summary)?, &self.engine.summary);
+        let (known, new) = (screen + layout.known_moves, screen + layout.new_move);
+        let cursor = self.m.u8(layout.move_cursor.map_or(self.at.summary_cursor, |at| screen + at));
         let moves =
             (0..4).map(|slot| self.m.u16(known + 2 * slot)).enumerate().filter(|&(_, id)| id != 0);
         let entry = |cell, id| {
@@ -172,12 +174,7 @@ impl Snapshot<'_> {
 
     /// Choosing a setting steps it to its next value.
     fn options_menu(&self, task: Task) -> Option<Menu> {
-        let (values, cursor) = match self.family {
-            Family::Kanto => {
-                self.m.pointer(self.at.options).map(|options| (options, options + 0x0E))?
-            }
-            Family::Hoenn => (task.data + 2, task.data),
-        };
+        let (values, cursor) = (self.engine.options)(self, task)?;
         let setting = |(cell, (label, names)): (usize, (&str, &[&str]))| {
             let value = usize::from(self.m.u16(values + 2 * cell as u32));
             let name =
@@ -189,24 +186,9 @@ impl Snapshot<'_> {
         Some(Menu::new(MenuId::Options, self.m.u16(cursor).into(), entries))
     }
 
-    /// The cursor's cell on the region map, while it is at rest. The Sevii Islands' maps are not decoded.
+    /// The cursor's cell on the region map, while it is at rest.
     fn fly_cursor(&self) -> Option<(usize, usize)> {
-        let (x, y) = match self.family {
-            Family::Kanto => {
-                let cursor = self.m.pointer(self.at.fly_cursor)?;
-                let resting = self.state_of(self.at.fly_map, 0) == Some(4)
-                    && self.roles(cursor + 0x10).contains(&Role::MapCursorRests);
-                (resting && self.on_mainland())
-                    .then(|| (self.m.u16(cursor), self.m.u16(cursor + 2)))?
-            }
-            Family::Hoenn => {
-                let map = self.m.pointer(self.at.fly_map)? + 8;
-                let resting = self.roles(map + 0x18).contains(&Role::MapCursorRests);
-                resting.then(|| {
-                    (self.m.u16(map + 0x54).wrapping_sub(1), self.m.u16(map + 0x56).wrapping_sub(2))
-                })?
-            }
-        };
+        let (x, y) = (self.engine.region_map.fly_cursor)(self)?;
         Some((x.into(), y.into()))
     }
 

@@ -1,7 +1,7 @@
 //! Tiles: a map's grid, and what each metatile behaviour does to the player.
 
 use super::Snapshot;
-use super::family::Family::{self, Hoenn, Kanto};
+use super::engines::Region::{self, Hoenn, Kanto};
 use crate::games::map::Direction::{self, East, North, South, West};
 use crate::games::map::{Ground, MapKey, Point, Tile, Trigger};
 
@@ -49,31 +49,31 @@ impl Snapshot<'_> {
                 (layout + 12, at.y * width + at.x)
             };
         let block = self.m.u16(self.m.pointer(grid)? + 2 * index as u32);
-        let (metatile, primaries) = (u32::from(block & 0x3FF), self.pick(640, 512));
+        let (metatile, field) = (u32::from(block & 0x3FF), &self.engine.field);
         let (tileset, index) = metatile
-            .checked_sub(primaries)
+            .checked_sub(field.primary_metatiles)
             .map_or((layout + 16, metatile), |index| (layout + 20, index));
-        let attributes = self.m.pointer(self.m.pointer(tileset)? + self.pick(0x14, 0x10))?;
-        Some((block, self.m.u16(attributes + index * self.pick(4, 2)) & self.pick(0x1FF, 0xFF)))
+        let attributes = self.m.pointer(self.m.pointer(tileset)? + field.attributes)?;
+        Some((block, self.m.u16(attributes + index * field.attribute_size) & field.behaviour_mask))
     }
 
     pub fn tile(&self, key: MapKey, at: Point) -> Option<Tile> {
         let (block, behaviour) = self.block(key, at)?;
         // Emerald's rails and bumpy slopes take tricks on the Acro Bike.
-        let rail = self.family == Hoenn && matches!(behaviour, 0xD1 | 0xD3..=0xD6);
+        let rail = self.engine.region == Hoenn && matches!(behaviour, 0xD1 | 0xD3..=0xD6);
         Some(Tile {
-            ground: ground(self.family, behaviour),
+            ground: ground(self.engine.region, behaviour),
             solid: block & 0x0C00 != 0 || rail,
             elevation: (block >> 12) as u8,
-            fences: fences(self.family, behaviour),
+            fences: fences(self.engine.region, behaviour),
             metatile: block & 0x3FF,
         })
     }
 }
 
-fn ground(family: Family, behaviour: u16) -> Ground {
+fn ground(region: Region, behaviour: u16) -> Ground {
     let way = WAYS[usize::from(behaviour % 4)];
-    match (family, behaviour) {
+    match (region, behaviour) {
         (_, 0x02) | (Kanto, 0xD1) | (Hoenn, 0x03 | 0x24) => Ground::Grass,
         (_, 0x13) => Ground::Waterfall,
         (_, 0x10..=0x12 | 0x15)
@@ -93,8 +93,8 @@ fn ground(family: Family, behaviour: u16) -> Ground {
     }
 }
 
-fn fences(family: Family, behaviour: u16) -> u8 {
-    match (family, behaviour) {
+fn fences(region: Region, behaviour: u16) -> u8 {
+    match (region, behaviour) {
         (_, 0x30..=0x33) => WAYS[usize::from(behaviour % 4)].side(),
         (_, 0x34) => North.side() | East.side(),
         (_, 0x35) => North.side() | West.side(),
@@ -107,8 +107,8 @@ fn fences(family: Family, behaviour: u16) -> u8 {
 }
 
 /// What sets off a warp that lies on a tile of this behaviour.
-pub fn trigger(family: Family, behaviour: u16, solid: bool) -> Trigger {
-    match (family, behaviour) {
+pub fn trigger(region: Region, behaviour: u16, solid: bool) -> Trigger {
+    match (region, behaviour) {
         (_, DOOR) => Trigger::Door,
         (_, 0x62..=0x65) => Trigger::Push(WAYS[usize::from(behaviour - 0x62)]),
         (Kanto, 0x6C | 0x6E) => Trigger::Push(East),

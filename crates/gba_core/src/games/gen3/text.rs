@@ -121,6 +121,25 @@ pub fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// A symbol's name as words: `PokemonCenter_1F` gives `Pokémon Center 1F`.
+pub fn words(symbol: &str) -> String {
+    let letters: Vec<char> = symbol.chars().collect();
+    let mut text = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        let before =
+            index.checked_sub(1).map(|index| letters[index]).filter(|&before| before != '_');
+        let starts_word =
+            letter.is_uppercase() && letters.get(index + 1).is_some_and(|next| next.is_lowercase());
+        if before.is_some_and(|before| {
+            starts_word || before.is_lowercase() && (letter.is_uppercase() || letter.is_numeric())
+        }) {
+            text.push(' ');
+        }
+        text.push(if letter == '_' { ' ' } else { letter });
+    }
+    text.replace("Pokemon", "Pokémon")
+}
+
 /// A string as one line.
 pub fn decode(bytes: &[u8]) -> String {
     let letters = tokens(bytes).map(|(token, _)| match token {
@@ -167,6 +186,13 @@ mod tests {
         let music = [0xFC, 0x0B, 0x01, 0xFF];
         let text = [&colours[..], &[0xBB], &music, &[0xBC, 0xFC, 0x09, 0xFE, 0xBD]].concat();
         assert_eq!(decode(&text), "AB C");
+    }
+
+    #[test]
+    fn names_split_into_words() {
+        assert_eq!(words("ViridianCity_PokemonCenter_1F"), "Viridian City Pokémon Center 1F");
+        assert_eq!(words("SSAnne_B1F_Room2"), "SS Anne B1F Room 2");
+        assert_eq!(words("Route110"), "Route 110");
     }
 
     #[test]

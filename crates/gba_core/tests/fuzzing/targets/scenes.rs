@@ -7,13 +7,14 @@ use std::{env, fs};
 use gba_core::actions::Session;
 use gba_core::actions::catalogue::Limits;
 use gba_core::buttons::Buttons;
+use gba_core::editions::Edition;
 use gba_core::emulator::{Cartridge, Emulator, PRACTICE_IMAGE, Speed};
 use gba_core::games::recognise;
 
 pub struct Scene {
     pub cartridge: Cartridge,
     pub state: Vec<u8>,
-    /// The game's address table; empty for the practice cartridge.
+    /// The game's addresses, as a symbol file; empty for the practice cartridge.
     pub table: &'static str,
 }
 
@@ -53,16 +54,11 @@ pub static GEN3: LazyLock<Vec<Scene>> = LazyLock::new(|| {
     let home = env::home_dir().unwrap_or_default();
     let data = env::var_os("CLANKIE_TEST_DATA")
         .map_or_else(|| home.join(".cache/clankie/test-data"), PathBuf::from);
-    let games = [
-        (
-            "firered",
-            "firered_rev1",
-            include_str!("../../../src/games/gen3/tables/firered_rev1.txt"),
-        ),
-        ("emerald", "emerald", include_str!("../../../src/games/gen3/tables/emerald.txt")),
-    ];
     let mut scenes = Vec::new();
-    for (game, name, table) in games {
+    for (game, name) in [("firered", "firered_rev1"), ("emerald", "emerald")] {
+        let symbols = Edition::with_key(name).unwrap().symbols().sorted();
+        let lines: Vec<_> = symbols.iter().map(|(at, name)| format!("{at:08x} {name}")).collect();
+        let table = &*lines.join("\n").leak();
         let state = format!("states/{game}/in_tall_grass_after_receiving_pokeballs.ss1");
         let files = [format!("roms/{name}.gba"), state].map(|path| fs::read(data.join(path)));
         let [Ok(rom), Ok(state)] = files else { continue };

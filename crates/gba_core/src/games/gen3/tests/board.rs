@@ -2,20 +2,19 @@
 
 use super::super::Gen3;
 use super::super::addresses::Addresses;
-use super::super::cartridges::decoders;
-use super::super::symbols::Symbols;
+use super::super::engines::Region;
 use super::super::text::{END, letter};
+use crate::editions::{Edition, Symbols};
 use crate::games::Observation;
 use crate::memory::Memory;
 
-pub const TABLES: [&str; 2] =
-    [include_str!("../tables/firered.txt"), include_str!("../tables/emerald.txt")];
+pub const BOARDS: [&str; 2] = ["firered", "emerald"];
 const SCREEN_BLOCK: u32 = 0x0600_F800;
 const GLYPH_WIDTH: u32 = 6;
 
 pub struct Board {
     pub game: Gen3,
-    symbols: Symbols<'static>,
+    pub symbols: Symbols<'static>,
     /// By the top byte of their addresses, from 2.
     pub regions: [Vec<u8>; 7],
     heap: u32,
@@ -45,11 +44,12 @@ fn inked(glyph: u8, x: u32, y: u32) -> bool {
 
 impl Board {
     /// A game in progress, on a screen that is not known.
-    pub fn new(table: &'static str) -> Self {
-        let symbols = Symbols::parse(table);
+    pub fn new(key: &str) -> Self {
+        let edition = Edition::with_key(key).unwrap();
+        let symbols = edition.symbols();
         let regions =
             [0x4_0000, 0x8000, 0x400, 0x400, 0x1_8000, 0x400, 0x80_0000].map(|size| vec![0; size]);
-        let game = decoders(&symbols).unwrap();
+        let game = Gen3::new(edition, &symbols);
         let mut board =
             Self { game, symbols, regions, heap: 0x0200_0010, spare_rom: 0x0870_0000, tasks: 0 };
         let font = board.game.font_sources[0];
@@ -75,7 +75,7 @@ impl Board {
     }
 
     pub fn pick<T>(&self, kanto: T, hoenn: T) -> T {
-        self.game.family.pick(kanto, hoenn)
+        if self.game.engine.region == Region::Kanto { kanto } else { hoenn }
     }
 
     pub fn symbol(&self, name: &str) -> u32 {

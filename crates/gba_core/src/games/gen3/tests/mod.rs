@@ -2,9 +2,10 @@
 
 mod board;
 
-use board::{Board, TABLES, encode};
+use board::{BOARDS, Board, encode};
 
-use super::cartridges::address_table;
+use super::addresses::Addresses;
+use crate::editions::EDITIONS;
 use crate::games::Game;
 use crate::games::map::{MapKey, Point};
 use crate::games::menu::{Menu, MenuId};
@@ -14,8 +15,8 @@ use crate::games::team::{Condition, Phase};
 const TOWN: [&str; 4] = ["##D#", "#..\"", "#v~.", "#..."];
 
 fn on_both(test: impl Fn(&mut Board)) {
-    for table in TABLES {
-        let mut board = Board::new(table);
+    for key in BOARDS {
+        let mut board = Board::new(key);
         board.town(&TOWN);
         test(&mut board);
     }
@@ -242,9 +243,12 @@ fn the_keyboard_is_a_menu() {
 }
 
 #[test]
-fn the_tables_hold_just_what_the_decoders_look_up() {
-    for table in TABLES {
-        assert_eq!(address_table(table).unwrap(), table);
+fn every_edition_has_the_variables_of_its_engine() {
+    for edition in EDITIONS {
+        let first = EDITIONS.iter().find(|other| other.version.engine == edition.version.engine);
+        let (symbols, base) = (edition.symbols(), first.unwrap().symbols());
+        assert!(symbols.first(&["gMain"]).is_some(), "{} has no column", edition.key);
+        assert_eq!(Addresses::missing(&symbols, &base), [""; 0], "{}", edition.key);
     }
 }
 
@@ -253,14 +257,14 @@ fn the_tables_hold_just_what_the_decoders_look_up() {
 fn no_memory_makes_a_decoder_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut menus = 0;
-    for (table, stage) in
-        TABLES.into_iter().flat_map(|table| [ask, fight, shop].map(|stage| (table, stage)))
+    for (key, stage) in
+        BOARDS.into_iter().flat_map(|key| [ask, fight, shop].map(|stage| (key, stage)))
     {
-        let mut board = Board::new(table);
+        let mut board = Board::new(key);
         board.town(&TOWN);
         stage(&mut board);
-        let symbols = table.lines().filter(|line| !line.contains(':'));
-        let addresses = symbols.map(|line| u32::from_str_radix(&line[..8], 16).unwrap());
+        let symbols = board.symbols.sorted().into_iter().filter(|(_, name)| !name.contains(':'));
+        let addresses = symbols.map(|(address, _)| address);
         let (functions, variables): (Vec<_>, Vec<_>) =
             addresses.partition(|&address| address >= 0x0800_0000);
         let whole = board.regions[..2].to_vec();

@@ -1,8 +1,6 @@
 //! Symbol files: lines of `address [type] [size] name`, as `nm` and the decompilations write them.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
@@ -12,8 +10,6 @@ const END_OF_BUS: u32 = 0x1000_0000;
 
 pub struct Symbols<'a> {
     addresses: FxHashMap<&'a str, Vec<u32>>,
-    /// Everything looked up so far, which is what an address table has to hold.
-    used: RefCell<BTreeSet<(u32, &'a str)>>,
 }
 
 impl<'a> Symbols<'a> {
@@ -30,7 +26,29 @@ impl<'a> Symbols<'a> {
                 addresses.entry(name).or_default().push(address);
             }
         }
-        Self { addresses, used: RefCell::default() }
+        Self { addresses }
+    }
+
+    /// One edition's column of a table in `tables/`, whose first line has the editions' keys.
+    pub(super) fn from_table(table: &'a str, key: &str) -> Self {
+        let mut rows = table.lines().map(str::split_ascii_whitespace);
+        let column = rows.next().and_then(|keys| keys.skip(1).position(|other| other == key));
+        let mut addresses = FxHashMap::<_, Vec<u32>>::default();
+        for mut row in rows {
+            if let (Some(name), Some(cell)) = (row.next(), column.and_then(|at| row.nth(at)))
+                && let Ok(address) = u32::from_str_radix(cell, 16)
+                && !addresses.get(name).is_some_and(|known| known.contains(&address))
+            {
+                addresses.entry(name).or_default().push(address);
+            }
+        }
+        Self { addresses }
+    }
+
+    /// Every symbol, by address.
+    pub fn sorted(&self) -> BTreeSet<(u32, &'a str)> {
+        let each = self.addresses.iter();
+        each.flat_map(|(&name, found)| found.iter().map(move |&at| (at, name))).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,16 +59,14 @@ impl<'a> Symbols<'a> {
     /// name; `name@other` is the one that lies nearest to `other`.
     pub fn all(&self, query: &str) -> Vec<u32> {
         let (name, anchor) = query.split_once('@').map_or((query, None), |(n, a)| (n, Some(a)));
-        let Some((&name, found)) = self.addresses.get_key_value(name) else { return Vec::new() };
-        let found: Vec<u32> = match anchor.map(|anchor| self.all(anchor)).as_deref() {
+        let Some(found) = self.addresses.get(name) else { return Vec::new() };
+        match anchor.map(|anchor| self.all(anchor)).as_deref() {
             None => found.clone(),
             Some([]) => Vec::new(),
             Some(&[anchor, ..]) => {
                 found.iter().copied().min_by_key(|at| at.abs_diff(anchor)).into_iter().collect()
             }
-        };
-        self.used.borrow_mut().extend(found.iter().map(|&address| (address, name)));
-        found
+        }
     }
 
     /// The address of the first of these names that the file has.
@@ -77,37 +93,6 @@ impl<'a> Symbols<'a> {
         let found = self.addresses.iter().filter_map(|(name, at)| Some((at[0], short(name)?)));
         found.collect::<BTreeSet<_>>().into_iter().map(|(at, name)| (at, name.to_owned())).collect()
     }
-
-    /// An address table: a symbol file with nothing but what has been looked up, maps and sprites.
-    pub fn table(&self) -> String {
-        let mut lines: BTreeSet<_> =
-            self.used.borrow().iter().map(|&(at, name)| (at, name.to_owned())).collect();
-        lines.extend(self.maps().into_iter().map(|(at, name)| (at, format!("map:{name}"))));
-        lines.extend(self.sprites().into_iter().map(|(at, name)| (at, format!("sprite:{name}"))));
-        lines.into_iter().fold(String::new(), |mut text, (address, name)| {
-            writeln!(text, "{address:08x} {name}").expect("a string takes every write");
-            text
-        })
-    }
-}
-
-/// A symbol's name as words: `PokemonCenter_1F` gives `Pokémon Center 1F`.
-pub fn words(symbol: &str) -> String {
-    let letters: Vec<char> = symbol.chars().collect();
-    let mut text = String::new();
-    for (index, &letter) in letters.iter().enumerate() {
-        let before =
-            index.checked_sub(1).map(|index| letters[index]).filter(|&before| before != '_');
-        let starts_word =
-            letter.is_uppercase() && letters.get(index + 1).is_some_and(|next| next.is_lowercase());
-        if before.is_some_and(|before| {
-            starts_word || before.is_lowercase() && (letter.is_uppercase() || letter.is_numeric())
-        }) {
-            text.push(' ');
-        }
-        text.push(if letter == '_' { ' ' } else { letter });
-    }
-    text.replace("Pokemon", "Pokémon")
 }
 
 #[cfg(test)]
@@ -131,22 +116,12 @@ mod tests {
     }
 
     #[test]
-    fn a_table_keeps_what_was_used_and_reads_back_the_same() {
-        let symbols = Symbols::parse(
-            "10 used\n20 unused\n30 Town\n40 Town_MapScripts\n50 gObjectEventGraphicsInfo_Boy",
-        );
-        symbols.first(&["used"]);
-        let table = symbols.table();
-        assert_eq!(table, "00000010 used\n00000030 map:Town\n00000050 sprite:Boy\n");
-        let again = Symbols::parse(&table);
-        assert_eq!((again.maps(), again.sprites()), (symbols.maps(), symbols.sprites()));
-    }
-
-    #[test]
-    fn names_split_into_words() {
-        assert_eq!(words("ViridianCity_PokemonCenter_1F"), "Viridian City Pokémon Center 1F");
-        assert_eq!(words("SSAnne_B1F_Room2"), "SS Anne B1F Room 2");
-        assert_eq!(words("Route110"), "Route 110");
+    fn a_table_has_a_column_for_each_edition() {
+        let table = "# one two\nboth 10 20\nmap:Town 30 -\ntwice 40 50\ntwice 60 -\n";
+        let [one, two] = ["one", "two"].map(|key| Symbols::from_table(table, key));
+        assert_eq!((one.all("both"), two.all("both")), (vec![0x10], vec![0x20]));
+        assert_eq!((one.all("twice"), two.all("twice")), (vec![0x40, 0x60], vec![0x50]));
+        assert_eq!((&*one.maps()[&0x30], two.maps().len()), ("Town", 0));
     }
 
     #[test]

@@ -1,0 +1,111 @@
+//! One record for each commercial cartridge that is known. Whatever depends on which cartridge is
+//! in the slot asks here.
+
+mod records;
+mod symbols;
+
+pub use records::EDITIONS;
+pub use symbols::Symbols;
+
+/// A program that several games share. `games/gen3/engines/` has what sets each apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EngineId {
+    Frlg,
+    Emerald,
+}
+
+impl EngineId {
+    /// The addresses of the engine's symbols, with a column for each of its editions.
+    fn table(self) -> &'static str {
+        match self {
+            Self::Frlg => include_str!("tables/frlg.txt"),
+            Self::Emerald => include_str!("tables/emerald.txt"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    English,
+}
+
+impl Language {
+    /// The last letter of the game code, and how a title names the release.
+    const fn marks(self) -> (u8, &'static str) {
+        match self {
+            Self::English => (b'E', "US"),
+        }
+    }
+}
+
+/// What all the languages and revisions of a game share.
+pub struct Version {
+    /// As journals and the wire name the game.
+    pub id: &'static str,
+    pub name: &'static str,
+    pub region: &'static str,
+    /// The game code, without its letter for the language.
+    pub code: [u8; 3],
+    pub engine: EngineId,
+}
+
+/// One cartridge, as it was sold.
+pub struct Edition {
+    /// Names its column of addresses, and its files among the test data.
+    pub key: &'static str,
+    pub version: &'static Version,
+    pub language: Language,
+    pub revision: u8,
+    pub sha1: &'static str,
+    pub crc32: u32,
+    /// Of the header and the pointers after it, which differ in a hack that was compiled afresh.
+    pub start_crc32: u32,
+    /// From here to the end of the chip there is only padding.
+    pub used: usize,
+    /// `gMain.hblankCallback`, for turbo's shortcut, or 0 to take none.
+    pub hblank_callback: u32,
+}
+
+impl Edition {
+    pub const SIZE: usize = 16 << 20;
+    pub const PADDING: u8 = 0xFF;
+
+    pub fn with_sha1(sha1: &[u8; 20]) -> Option<&'static Self> {
+        let hex = sha1.map(|byte| format!("{byte:02x}")).concat();
+        EDITIONS.iter().find(|edition| edition.sha1 == hex)
+    }
+
+    pub fn with_crc32(crc32: u32) -> Option<&'static Self> {
+        EDITIONS.iter().find(|edition| edition.crc32 == crc32)
+    }
+
+    pub fn with_key(key: &str) -> Option<&'static Self> {
+        EDITIONS.iter().find(|edition| edition.key == key)
+    }
+
+    /// The edition that an image's header claims to be, which a hack's does too.
+    pub fn claimed_by(image: &[u8]) -> Option<&'static Self> {
+        let (code, &revision) = (image.get(0xAC..0xB0)?, image.get(0xBC)?);
+        EDITIONS.iter().find(|edition| {
+            edition.version.code == code[..3]
+                && edition.language.marks().0 == code[3]
+                && edition.revision == revision
+        })
+    }
+
+    /// Such as `FireRed 1.1`. A game that was never revised has no number.
+    pub fn name(&self) -> String {
+        let revised = |other: &Self| other.version.id == self.version.id && other.revision > 0;
+        let number = EDITIONS.iter().any(revised).then(|| format!(" 1.{}", self.revision));
+        format!("{}{}", self.version.name, number.unwrap_or_default())
+    }
+
+    /// Such as `Pokémon FireRed 1.1 (US)`.
+    pub fn title(&self) -> String {
+        format!("Pokémon {} ({})", self.name(), self.language.marks().1)
+    }
+
+    pub fn symbols(&self) -> Symbols<'static> {
+        Symbols::from_table(self.version.engine.table(), self.key)
+    }
+}
