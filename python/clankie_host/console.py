@@ -26,8 +26,6 @@ PACKETS_KEPT = 128
 _MAX_LAG_SECONDS = 3.0
 _FRAMES_IN_A_BURST = 8
 _PACKET_BYTES = 65_536
-# gSaveBlock1Ptr. The block starts with the player's tile, and then the map's group and number.
-_SAVE_BLOCKS = {"firered": 0x03005008, "leafgreen": 0x03005008, "emerald": 0x03005D8C}
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,7 @@ class HostedGame:
 
     id: str
     title: str
+    region: str
     milestones: tuple[str, ...]
     cartridge: _core.Cartridge
 
@@ -43,9 +42,11 @@ class HostedGame:
     def load(cls, rom: str | None) -> "HostedGame":
         body = LocalBody(rom)
         identity = body.identity
-        if identity.game is None:
+        region = _core.Session(body.emulator._native, None, None).region
+        if identity.game is None or region is None:
             raise ClankieError(f"{rom!r} cannot be hosted, as it is not decoded: see `clankie rom`")
-        return cls(identity.game, identity.title, identity.milestones, body.emulator.cartridge)
+        cartridge = body.emulator.cartridge
+        return cls(identity.game, identity.title, region, identity.milestones, cartridge)
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,7 @@ class Console:
         self._paced = paced
         self._live = LocalBody(game.cartridge, speed=speed)
         self._twin = LocalBody(game.cartridge, speed=speed)
+        self._decoders = _core.Session(self._live.emulator._native, None, None)
         self._twin_generation: int | None = None
         self._act: _Act | None = None
         self._moment: Moment | None = None
@@ -120,7 +122,7 @@ class Console:
     def look(self) -> Moment:
         sight, known = self._live.look(), self._moment
         if known is None or known.sight is not sight or known.generation != self.generation:
-            numbers = self._map_numbers() if sight.observation.overworld else None
+            numbers = self._decoders.map_numbers()
             known = self._moment = Moment(self.game.id, self.generation, sight, numbers)
         return known
 
@@ -238,13 +240,6 @@ class Console:
             data=base64.b64encode(sound.pcm).decode(),
             captured_at=timestamp(sound.at),
         )
-
-    def _map_numbers(self) -> tuple[int, int] | None:
-        if (pointer := _SAVE_BLOCKS.get(self.game.id)) is None:
-            return None
-        read = self._live.emulator.read
-        group, number = read(int.from_bytes(read(pointer, 4), "little") + 4, 2)
-        return group, number
 
 
 def _presses(steps: Sequence[tape.Step], frames: int) -> int:

@@ -20,7 +20,6 @@ from clankie_host.store import digest, folded
 from clankie_host.world import World
 
 S = TypeVar("S", bound=wire.Strict)
-REGIONS = {"firered": "kanto", "leafgreen": "kanto", "emerald": "hoenn", "practice": "lantern-vale"}
 _CAPABILITIES = [*dict.fromkeys(o.capability for o in wire.OPERATIONS.values() if o.capability)]
 _LIMITS = wire.SeatLimits(
     max_inputs_per_action=MAX_INPUTS, max_frames_per_action=MAX_FRAMES, stall_timeout_ms=5000
@@ -155,7 +154,7 @@ def _regions(world: World, seat: Seat) -> list[Reply]:
     return [
         {
             "destination": game.id,
-            "region": REGIONS[game.id],
+            "region": game.region,
             "title": game.title,
             "current": game is seat.console.game,
             "locked": None if game is seat.console.game else lock,
@@ -165,9 +164,9 @@ def _regions(world: World, seat: Seat) -> list[Reply]:
 
 
 def _game_at(world: World, seat: Seat, destination: str) -> str:
-    for game in (seat.console.game.id, *world.rules.games):
-        if folded(destination) in (game, REGIONS[game]):
-            return game
+    for game in (seat.console.game, *world.rules.games.values()):
+        if folded(destination) in (game.id, game.region):
+            return game.id
     raise RefusedError(Code.GAME_UNAVAILABLE, f"this world has {', '.join(world.rules.games)}")
 
 

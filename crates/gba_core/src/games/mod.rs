@@ -11,6 +11,7 @@ pub mod team;
 
 use serde::Serialize;
 
+use crate::editions::Edition;
 use crate::memory::Memory;
 use map::{Map, MapKey, Place, Player, Point, Tile};
 use menu::{Keyboard, Menu};
@@ -68,9 +69,12 @@ pub trait Game: Send + Sync {
 
 /// A cartridge that is decoded.
 pub struct Profile {
-    /// `firered`, `leafgreen`, `emerald` or `practice`.
+    /// Such as `firered` or `practice`.
     pub game_id: &'static str,
     pub title: String,
+    pub region: &'static str,
+    /// The edition that it is, or is a hack of. The practice cartridge has none.
+    pub edition: Option<&'static Edition>,
     pub game: Box<dyn Game>,
 }
 

@@ -56,6 +56,19 @@ impl PySession {
     }
 
     #[getter]
+    fn region(&self, py: Python) -> Option<&'static str> {
+        self.lock(py).profile().map(|profile| profile.region)
+    }
+
+    /// The group and number by which a commercial game knows the map on screen.
+    fn map_numbers(&self, py: Python) -> Option<(u8, u8)> {
+        let session = self.lock(py);
+        let profile = session.profile().filter(|profile| profile.edition.is_some())?;
+        let player = profile.game.player(&self.emulator.get().lock(py).memory())?;
+        Some(player.map.0.to_be_bytes().into())
+    }
+
+    #[getter]
     fn milestones(&self, py: Python) -> Vec<&'static str> {
         self.lock(py).profile().map(|profile| profile.game.milestones()).unwrap_or_default()
     }

@@ -2,7 +2,7 @@
 
 use super::Gen3;
 use super::addresses::Addresses;
-use crate::editions::{EDITIONS, Edition, Symbols};
+use crate::editions::{EDITIONS, Edition, Symbols, Version};
 use crate::games::Profile;
 use crate::memory::Memory;
 
@@ -12,8 +12,12 @@ const NAMED: usize = 5;
 
 pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
     let edition = Edition::with_sha1(sha1)?;
-    let game = Box::new(Gen3::new(edition, &edition.symbols()));
-    Some(Profile { game_id: edition.version.id, title: edition.title(), game })
+    Some(profile(edition, edition.title(), Gen3::new(edition, &edition.symbols())))
+}
+
+fn profile(edition: &'static Edition, title: String, game: Gen3) -> Profile {
+    let &Version { id, region, .. } = edition.version;
+    Profile { game_id: id, title, region, edition: Some(edition), game: Box::new(game) }
 }
 
 /// The profile of a ROM hack that keeps the games' structures, from the text of its symbol file.
@@ -27,11 +31,7 @@ pub fn with_symbols(rom: &[u8], symbols: &str) -> Result<Profile, String> {
                 .to_owned(),
         );
     }
-    Ok(Profile {
-        game_id: base.version.id,
-        title: format!("Pokémon {}, by its own symbols", base.version.name),
-        game: Box::new(game),
-    })
+    Ok(profile(base, format!("Pokémon {}, by its own symbols", base.version.name), game))
 }
 
 /// The edition whose variables the symbol file has. Hacks may rewrite the header, so that only

@@ -35,6 +35,8 @@ pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
     (*sha1 == *SHA1).then(|| Profile {
         game_id: "practice",
         title: "Lantern Vale (the practice cartridge)".to_owned(),
+        region: "lantern-vale",
+        edition: None,
         game: Box::new(Practice),
     })
 }
