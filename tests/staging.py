@@ -5,15 +5,25 @@ from functools import cache
 from itertools import permutations
 from pathlib import Path
 
-TABLES = Path(__file__).parent.parent / "crates/gba_core/src/games/gen3/tables"
+TABLES = Path(__file__).parent.parent / "crates/gba_core/src/editions/tables"
 ATTACKS = 1
 # No game uses the end of its work RAM.
 SPARE_RAM = 0x0203FF00
 
 
+def symbol_file(cartridge):
+    """A cartridge's column of the address tables, as the text of a symbol file."""
+    for path in TABLES.iterdir():
+        keys, *rows = (line.split() for line in path.read_text().splitlines())
+        if cartridge in keys:
+            at = keys.index(cartridge)
+            return "".join(f"{row[at]} {row[0]}\n" for row in rows if row[at] != "-")
+    raise KeyError(cartridge)
+
+
 @cache
 def addresses(cartridge):
-    lines = (TABLES / f"{cartridge}.txt").read_text().splitlines()
+    lines = symbol_file(cartridge).splitlines()
     return {name: int(address, 16) for address, name in map(str.split, lines)}
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import clankie
-from staging import TABLES, spot
+from staging import spot, symbol_file
 
 # Read off the states' pictures and the decompilations' map data.
 STATES = [
@@ -114,9 +114,10 @@ class TestHacks:
         seen = guided(game, lambda seen: seen.free).observe()
         assert spot(seen) == ("pallet-town/players-house-2f", 6, 6)
 
-    def test_another_revisions_symbols_are_refused(self, hack):
+    def test_another_revisions_symbols_are_refused(self, hack, tmp_path):
+        (tmp_path / "other.sym").write_text(symbol_file("firered_rev1"))
         with pytest.raises(clankie.ClankieError, match="not this cartridge's"):
-            clankie.open(hack, symbols=TABLES / "firered_rev1.txt")
+            clankie.open(hack, symbols=tmp_path / "other.sym")
 
 
 @pytest.mark.parametrize(
@@ -124,7 +125,7 @@ class TestHacks:
     [
         ("", "no line of the form"),
         ("03000000 gMain\n", "lacks gTasks, gSprites, .* and \\d+ more"),
-        ((TABLES / "emerald.txt").read_text(), "not this cartridge's"),
+        (symbol_file("emerald"), "not this cartridge's"),
     ],
     ids=["empty", "incomplete", "another game's"],
 )

@@ -81,7 +81,10 @@ async def test_an_errand_that_ran_out_of_presses_carries_on_after_time_has_passe
 
 async def test_travel_begins_a_generation_and_each_cartridge_keeps_its_progress(tmp_path):
     async with hosting(tmp_path, travel_badges=1) as host:
-        games = {"practice": game(None), "emerald": replace(game(None), id="emerald")}
+        games = {
+            "practice": game(None),
+            "emerald": replace(game(None), id="emerald", region="hoenn"),
+        }
         host.world.rules = replace(host.world.rules, games=games)
         seat = await host.raw()
         await seat.act(kind="frame_advance", frames=10)
