@@ -38,7 +38,7 @@ def seconds_per_turn(cartridge, seed, folder):
     playthrough = prepare(cartridge, mind=mind, seed=seed, turns=TURNS, journal_dir=folder)
     session = playthrough.body._session
     playthrough.body._session = SimpleNamespace(
-        observe=session.observe, act=excluded.timed(session.act)
+        observe=session.observe, memory=session.memory, act=excluded.timed(session.act)
     )
     run = whole.timed(run_to_end)(playthrough)
     return (whole.seconds - excluded.seconds) / run.turns

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from clankie.body import ActionOutcome, Identity, Snapshot
+from clankie.body import ActionOutcome, Body, Identity, Snapshot
 from clankie.body.frames import Still
 from clankie.contracts import Observation
 from clankie.contracts.results import Report
@@ -93,7 +93,7 @@ def sight(observation, shade=0):
     return Snapshot(observation, picture, {"body": "local"})
 
 
-class ScriptedBody:
+class ScriptedBody(Body):
     """Answers actions with `(report, observation)` pairs in order, and then with the last."""
 
     identity = Identity("local", "practice", "Script", ("key", "complete"), "script", "local:x", {})

@@ -9,6 +9,7 @@ from clankie.contracts.parsing import parse_decision
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
 from clankie.loop.memory import RunMemory
+from clankie.loop.step import TurnTaker, at_once
 
 
 class Game:
@@ -20,7 +21,8 @@ class Game:
 
     def __init__(self, body: LocalBody) -> None:
         self._body = body
-        self._memory = RunMemory(body.identity.game, body.look())
+        self._memory = RunMemory(body, body.look())
+        self._taker = TurnTaker(body, self._memory)
         self._closed = False
 
     @property
@@ -55,11 +57,10 @@ class Game:
             raise ClankieError(
                 "checkpoints belong to a run: use game.emulator.save_state and load_state"
             )
-        before = self._body.look()
-        report = self._body.perform(decision.action)
-        after = self._body.look()
-        effect = self._memory.settle(decision, report, before, after).effect
-        return ActionResult(**vars(report), effect=effect, observation=after.observation)
+        seen = self._body.look()
+        past, attempt, _ = at_once(self._taker.step(decision, seen, seen))
+        after = attempt.after.observation
+        return ActionResult(**vars(attempt.report), effect=past.effect, observation=after)
 
     def press(
         self, button: str, hold_frames: int = actions.DEFAULT_HOLD, repeat: int = 1

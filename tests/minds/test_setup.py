@@ -5,7 +5,7 @@ import importlib.util
 import pytest
 
 from clankie import ClankieError
-from clankie.minds.setup import MindSetup
+from clankie.run.mind_setup import MindSetup
 
 LOCAL = "http://127.0.0.1:1/v1"
 

@@ -10,11 +10,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import BinaryIO, NotRequired, Protocol, TypedDict, cast
+from typing import BinaryIO, NotRequired, Protocol, TypedDict
 
 from clankie import _core
 from clankie.batch.jobs import Job, Row
-from clankie.body.local import LocalBody
 from clankie.emulator import Emulator
 from clankie.journal.records import Turn
 from clankie.run.assembly import run_to_end
@@ -78,8 +77,7 @@ def _play(job: Job, playthrough: Playthrough, feed: Callable[[], None], charge: 
     cut_short, charged = False, 0.0
     referee: Judge | None = None
     if job.referee:
-        emulator = cast(LocalBody, playthrough.body).emulator
-        referee = pkgutil.resolve_name(job.referee)(job.scenario, emulator)
+        referee = pkgutil.resolve_name(job.referee)(job.scenario, playthrough.body.emulator)
 
     def on_turn(turn: Turn) -> None:
         nonlocal cut_short, charged

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import UnionType
-from typing import Any, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, Union, cast, get_args, get_origin
 
 from pydantic.alias_generators import to_camel
 
@@ -20,14 +20,15 @@ from clankie.contracts import Limits
 from clankie.emulator import Source
 from clankie.errors import ClankieError
 from clankie.minds import provider_of
-from clankie.run.assembly import Options, prepare
+from clankie.run.assembly import prepare
+from clankie.run.options import DECLARED, planned_types
 from clankie.run.playthrough import Playthrough
 
 Row = dict[str, Any]
 """A line of results.jsonl."""
 
 # What a batch decides for itself, or what makes sense for one run only.
-NOT_IN_A_BATCH = ("journal_dir", "checkpoint_dir", "resume", "world", "game", "allow_plain_tcp")
+NOT_IN_A_BATCH = [name for name, option in DECLARED.items() if not option.planned]
 
 
 def _choices(hint: object) -> Iterator[Any]:
@@ -40,8 +41,7 @@ def _choices(hint: object) -> Iterator[Any]:
 
 TYPES = {
     name: tuple(_choices(hint))
-    for name, hint in {"rom": Source, **get_type_hints(Options), "provider": str}.items()
-    if name not in NOT_IN_A_BATCH
+    for name, hint in {"rom": Source, **planned_types(), "provider": str}.items()
 }
 """The types that each key of a plan takes."""
 FILES = frozenset(name for name, types in TYPES.items() if os.PathLike[str] in types)

@@ -1,14 +1,19 @@
 """The seam between the play loop and whatever runs the game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from clankie.contracts import Action, Observation
 from clankie.contracts.actions import CATALOGUE
 from clankie.contracts.mind import Picture
 from clankie.contracts.results import Refusal, Report, Status
 from clankie.errors import ClankieError
+
+if TYPE_CHECKING:
+    from clankie.body.frames import FrameSource
+    from clankie.emulator import Emulator
 
 
 class BodyEndedError(ClankieError):
@@ -67,19 +72,35 @@ class ActionOutcome(NamedTuple):
         return cls(Report(status=Status.REJECTED, refusal=refusal, input=[]), sight, sight)
 
 
-class Body(Protocol):
-    @property
-    def identity(self) -> Identity: ...
+class Body(ABC):
+    """What differs between bodies is a member here, with the plainest body's answer as default."""
 
+    identity: Identity
+    emulator: "Emulator | None" = None
+    """The console, if it is in this process. Then no action waits for anything."""
+    live = False
+    """The game keeps its own time, and `broadcast` shows it."""
+
+    @abstractmethod
     async def observe(self) -> Snapshot:
         """Never advances time. Gives the same object for as long as nothing has changed."""
 
+    @abstractmethod
     async def act(self, action: Action, seen: Snapshot) -> ActionOutcome:
         """`seen` is what the action was decided on. In another generation it is rejected."""
 
+    def routes(self) -> bytes | None:
+        """What its walks have learned of the world, as JSON, if that is kept in this process."""
+        return None
 
-@runtime_checkable
-class Seated(Protocol):
-    """A body that takes up a place which others could use."""
+    def remember(self, routes: bytes) -> None:
+        """Take up what `routes` once gave."""
+        return
 
-    async def leave(self) -> None: ...
+    async def broadcast(self, frames: "FrameSource") -> None:
+        """If it is live, pass pictures and sound on as they come, until cancelled."""
+        return
+
+    async def leave(self) -> None:
+        """Give up a place that others could use."""
+        return

@@ -24,9 +24,11 @@ from clankie.errors import ClankieError
 
 MAX_RECEIPT_BYTES = 64 * 1024
 MAX_STATE_BYTES = 4 * 1024 * 1024
+MAX_MEMORY_BYTES = 64 * 1024 * 1024
 
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,159}")
 _RECEIPT = "checkpoint.json"
+_MEMORY = "memory.json.gz"
 # Version 1 is the original's. A state shrinks to a tenth, which matters when none is ever pruned.
 _STATES = {1: "savestate.ss1", 2: "savestate.gz"}
 
@@ -52,6 +54,8 @@ class Checkpoint(Model):
     rom_sha256: str
     savestate_sha256: str
     """Of the file as it is stored."""
+    memory_sha256: str | None = None
+    """Of the stored run memory, if there is one."""
     position: Position | None = None
     place: str | None = None
     continuity: Continuity | None = None
@@ -81,11 +85,12 @@ class CheckpointStore:
             except OSError as error:
                 raise self._unwritten(error) from None
 
-    def write(self, checkpoint: Checkpoint, packed: bytes) -> None:
+    def write(self, checkpoint: Checkpoint, packed: bytes, memory: bytes | None = None) -> None:
         # No id starts with a dot, so what a killed process leaves is never taken for a checkpoint.
         draft = self.root / f".{checkpoint.checkpoint_id}"
         parts = {
             _STATES[checkpoint.schema_version]: packed,
+            **({_MEMORY: memory} if memory else {}),
             _RECEIPT: checkpoint.model_dump_json(indent=2).encode(),
         }
         try:
@@ -147,6 +152,20 @@ class CheckpointStore:
             raise CheckpointError(code, f"the state in {checkpoint_id} is damaged")
         return checkpoint, state
 
+    def memory(self, checkpoint: Checkpoint) -> bytes | None:
+        """Its run memory, verified. Older checkpoints have none."""
+        if checkpoint.memory_sha256 is None:
+            return None
+        try:
+            with self._plain(checkpoint.checkpoint_id, _MEMORY).open("rb") as file:
+                stored = file.read(MAX_MEMORY_BYTES)
+        except OSError as error:
+            raise ClankieError(f"cannot read {_MEMORY}: {error.strerror}") from None
+        memory = files.gunzip(stored, MAX_MEMORY_BYTES)
+        if memory is None or hashlib.sha256(stored).hexdigest() != checkpoint.memory_sha256:
+            raise ClankieError(f"{_MEMORY} is damaged")
+        return memory
+
     def _plain(self, checkpoint_id: str, name: str) -> Path:
         path = self.root / checkpoint_id / name
         # Where the folder cannot be looked into, the read that follows says why.
@@ -171,9 +190,12 @@ class Journey:
         self._shelf = shelf
         self._rom = body.emulator.cartridge.sha256
 
-    def save(self, label: str | None, continuity: Continuity) -> Checkpoint:
+    def save(
+        self, label: str | None, continuity: Continuity, memory: bytes | None = None
+    ) -> Checkpoint:
         now, identity = datetime.now(UTC), self._body.identity
         packed = files.gzipped(self._body.emulator.save_state())
+        memory = memory and files.gzipped(memory)
         world = self._body.look().observation.overworld
         # Microseconds keep the ids of one millisecond in the order of their making.
         stamp = f"{now:%Y-%m-%dT%H-%M-%S-%fZ}"
@@ -183,13 +205,14 @@ class Journey:
             captured_at=now.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             rom_sha256=self._rom,
             savestate_sha256=hashlib.sha256(packed).hexdigest(),
+            memory_sha256=hashlib.sha256(memory).hexdigest() if memory else None,
             position=world.position if world else None,
             place=world.place if world else None,
             continuity=continuity,
             journey_id=identity.journey_id,
             environment_id=identity.environment_id,
         )
-        self._shelf.write(checkpoint, packed)
+        self._shelf.write(checkpoint, packed, memory)
         return checkpoint
 
     def newest_first(self) -> Iterator[Checkpoint]:
@@ -215,6 +238,9 @@ class Journey:
             reason = f"the state in {checkpoint.checkpoint_id} is {error}"
             raise CheckpointError(HarnessCode.CHECKPOINT_SAVESTATE_CORRUPT, reason) from None
         return checkpoint, state
+
+    def memory(self, checkpoint: Checkpoint) -> bytes | None:
+        return self._shelf.memory(checkpoint)
 
     def restore(self, state: bytes) -> None:
         self._body.emulator.load_state(state)

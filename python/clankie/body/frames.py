@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Protocol, Self, runtime_checkable
+from typing import Self
 
 import numpy as np
 import trio
@@ -122,11 +122,3 @@ class FrameSource:
             yield viewer
         finally:
             self._viewers.remove(viewer)
-
-
-@runtime_checkable
-class Live(Protocol):
-    """A body whose game keeps its own time."""
-
-    async def broadcast(self, frames: FrameSource) -> None:
-        """Pass pictures and sound on as they come, until cancelled."""

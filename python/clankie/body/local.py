@@ -10,7 +10,7 @@ import orjson
 from clankie import _core
 from clankie._support.files import expanded
 from clankie._support.textfiles import UnreadableError, read_text
-from clankie.body import ActionOutcome, Identity, Snapshot
+from clankie.body import ActionOutcome, Body, Identity, Snapshot
 from clankie.body.frames import Still
 from clankie.contracts import Action, Limits, Observation
 from clankie.contracts.results import Report
@@ -23,7 +23,9 @@ _URI_MARKS = "!*'()"
 _MAX_SYMBOL_BYTES = 64 << 20
 
 
-class LocalBody:
+class LocalBody(Body):
+    emulator: Emulator
+
     def __init__(
         self,
         rom: Source | _core.Cartridge | None = None,
@@ -105,6 +107,12 @@ class LocalBody:
             observation, picture = Observation.model_validate(plain), Still.of(self.emulator)
             self._seen = revision, Snapshot(observation, picture, self._provenance, plain=plain)
         return self._seen[1]
+
+    def routes(self) -> bytes:
+        return self._session.memory()
+
+    def remember(self, routes: bytes) -> None:
+        self._session.remember(routes)
 
     def perform(self, action: Action) -> Report:
         request = action.model_dump_json().encode()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import clankie
-from clankie.cli import batch, bench, credential, journal, mcp, play, repl, rom
+from clankie.cli import batch, bench, credential, journal, mcp, options, play, repl, rom
 from clankie.cli.output import printable
 from clankie.errors import ClankieError
 
@@ -52,9 +52,9 @@ def _options(
     pass
 
 
-app.command()(play.play)
+app.command(cls=options.Grouped)(play.play)
 app.command()(repl.repl)
-app.command()(mcp.mcp)
+app.command(cls=options.Grouped)(mcp.mcp)
 app.command(cls=batch.OptionalAddress)(batch.batch)
 app.command()(rom.rom)
 app.add_typer(journal.app, name="journal")

@@ -2,28 +2,18 @@
 
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
+from typing import Unpack
 
-from clankie._support import defaults
 from clankie._support.extras import require
 from clankie.cli import options
+from clankie.run.options import CheckpointOptions, GameOptions, Options, WorldOptions, check_options
 
 
+@options.with_flags(
+    "task", "journal_dir", GameOptions, CheckpointOptions, WorldOptions, without=("autosave",)
+)
 def mcp(
-    rom: options.Rom = None,
-    seed: options.Seed = None,
-    state: options.State = None,
-    save: options.Save = None,
-    speed: options.Speed = "turbo",
-    symbols: options.Symbols = None,
-    journal_dir: options.JournalDir = None,
-    resume: options.Resume = False,
-    checkpoint: options.Checkpoint = None,
-    profile: options.Profile = None,
-    checkpoint_dir: options.CheckpointDir = None,
-    rewind: options.Rewind = True,
-    world: options.World = None,
-    game: options.Game = None,
-    allow_plain_tcp: options.AllowPlainTcp = False,
+    rom: options.Rom = None, checkpoint: options.Checkpoint = None, **given: Unpack[Options]
 ) -> None:
     """Serve a private game, or a seat in a hosted world, to an MCP client, on stdio.
 
@@ -34,32 +24,18 @@ def mcp(
 
     from clankie.mcp.driven import DrivenRun
     from clankie.mcp.server import serve
-    from clankie.run.assembly import Options, check_options, open_body, open_journey
+    from clankie.run.assembly import open_body, open_journey
 
+    given["resume"] = checkpoint or given["resume"]
+    chosen = check_options(rom, given)
+    if chosen["world"] is not None:
+        from clankie.mcp.world import serve_world
+
+        trio.run(serve_world, chosen)
+        return
     with ExitStack() as stack:
-        lasting = resume or checkpoint or profile or checkpoint_dir or world is not None
-        scratch = None if lasting else stack.enter_context(TemporaryDirectory(prefix="clankie-"))
-        chosen = Options(
-            seed=seed,
-            state=state,
-            save=save,
-            speed=speed,
-            symbols=symbols,
-            journal_dir=journal_dir,
-            resume=checkpoint or resume,
-            profile=profile,
-            checkpoint_dir=scratch or checkpoint_dir,
-            autosave=defaults.AUTOSAVE_TURNS if lasting else 0,
-            rewind=rewind,
-            world=world,
-            game=game,
-            allow_plain_tcp=allow_plain_tcp,
-        )
-        check_options(rom, chosen)
-        if world is not None:
-            from clankie.mcp.world import serve_world
-
-            trio.run(serve_world, chosen)
-            return
+        if not (chosen["resume"] or chosen["profile"] or chosen["checkpoint_dir"]):
+            scratch = stack.enter_context(TemporaryDirectory(prefix="clankie-"))
+            chosen.update({"checkpoint_dir": scratch, "autosave": 0})
         body = open_body(rom, chosen)
         trio.run(serve, DrivenRun(body, chosen, open_journey(body, chosen)))

@@ -4,68 +4,54 @@ import os
 import signal
 import sys
 from contextlib import redirect_stdout, suppress
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Unpack
 
 from typer import Exit, Option
 
-from clankie._support import defaults
 from clankie.cli import options
 from clankie.cli.output import print_json
 from clankie.errors import ClankieError
+from clankie.run.options import GROUPS, Options
+
+Speed = Annotated[
+    Literal["turbo", "accurate"] | None,
+    Option(
+        "--speed",
+        help="Default: turbo, or with --watch accurate, which has sound.",
+        rich_help_panel="Game",
+    ),
+]
+Watched = Annotated[
+    bool,
+    Option(
+        "--watch",
+        help="Play at the console's pace, on a page in your browser.",
+        rich_help_panel="Audience",
+    ),
+]
+Port = Annotated[
+    int, Option(metavar="N", help="The page's port. Default: any.", rich_help_panel="Audience")
+]
+Listen = Annotated[
+    bool | None,
+    Option(
+        "--listen/--no-listen",
+        help="Pass lines of input to the mind. Default: if they come from a terminal.",
+        rich_help_panel="Audience",
+    ),
+]
 
 
+@options.with_flags(*GROUPS, without=("speed",))
 def play(
     rom: options.Rom = None,
-    mind: Annotated[
-        str,
-        Option(
-            metavar="NAME",
-            help="explorer, guide, random, anthropic:MODEL, openai:MODEL or module:object.",
-        ),
-    ] = defaults.MIND,
-    turns: Annotated[int, Option(metavar="N", help="The most turns to take.")] = defaults.TURNS,
-    until: Annotated[
-        str | None,
-        Option(metavar="MILESTONE", help="Stop there, or exit with 1. `clankie rom` lists them."),
-    ] = None,
-    seed: options.Seed = None,
-    state: options.State = None,
-    save: options.Save = None,
-    speed: Annotated[
-        Literal["turbo", "accurate"] | None,
-        Option(help="Left out: turbo, or with --watch accurate, which has sound."),
-    ] = None,
-    symbols: options.Symbols = None,
-    journal_dir: options.JournalDir = None,
-    resume: options.Resume = False,
+    chosen_speed: Speed = None,
     checkpoint: options.Checkpoint = None,
-    profile: options.Profile = None,
-    checkpoint_dir: options.CheckpointDir = None,
-    autosave: Annotated[
-        int, Option(metavar="N", help="Turns between checkpoints. 0: no automatic ones.")
-    ] = defaults.AUTOSAVE_TURNS,
-    rewind: options.Rewind = True,
-    world: options.World = None,
-    game: options.Game = None,
-    allow_plain_tcp: options.AllowPlainTcp = False,
-    watch: Annotated[
-        bool, Option("--watch", help="Play at the console's pace, on a page in your browser.")
-    ] = False,
-    port: Annotated[int, Option(metavar="N", help="The page's port. Left out: any.")] = 0,
-    base_url: options.BaseUrl = None,
-    prompt: options.Prompt = None,
-    sight: options.Snapshot = "both",
-    params: options.Params = None,
-    price: options.Price = None,
-    timeout: options.Timeout = defaults.MODEL_SECONDS,
-    record: options.Record = False,
-    max_tokens: options.MaxTokens = None,
-    max_cost: options.MaxCost = None,
-    max_minutes: options.MaxMinutes = None,
-    voice: options.Voice = None,
-    audience: options.Audience = None,
-    listen: options.Listen = None,
+    watch: Watched = False,
+    port: Port = 0,
+    listen: Listen = None,
     as_json: options.Json = False,
+    **given: Unpack[Options],
 ) -> None:
     """Let a mind play one journaled run."""
     from clankie.cli import keyboard
@@ -76,43 +62,16 @@ def play(
     if watch:
         from clankie.watch import Watch
 
-    if (base_url or prompt or params or price or record) and not provider_of(mind) and not voice:
+    mind, until = str(given["mind"]), given["until"]
+    for_models = ("base_url", "prompt", "params", "price", "record")
+    if any(map(given.get, for_models)) and not provider_of(mind) and not given["voice"]:
         raise ClankieError(f"{mind} is no model: add --mind anthropic:MODEL or openai:MODEL")
+    given["speed"] = chosen_speed or ("accurate" if watch and not given["world"] else "turbo")
+    given["resume"] = checkpoint or given["resume"]
     # Whatever a user's mind prints must stay out of the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        playthrough = prepare(
-            rom,
-            mind=mind,
-            turns=turns,
-            until=until,
-            seed=seed,
-            state=state,
-            save=save,
-            speed=speed or ("accurate" if watch and not world else "turbo"),
-            symbols=symbols,
-            journal_dir=journal_dir,
-            resume=checkpoint or resume,
-            profile=profile,
-            checkpoint_dir=checkpoint_dir,
-            autosave=autosave,
-            rewind=rewind,
-            base_url=base_url,
-            prompt=prompt,
-            sight=sight,
-            params=params,
-            price=price,
-            timeout=timeout,
-            record=record,
-            max_tokens=max_tokens,
-            max_cost=max_cost,
-            max_minutes=max_minutes,
-            voice=voice,
-            audience=audience,
-            world=world,
-            game=game,
-            allow_plain_tcp=allow_plain_tcp,
-        )
-        commentary = Commentary(playthrough.body.identity, mind, turns, quiet=as_json)
+        playthrough = prepare(rom, **given)
+        commentary = Commentary(playthrough.body.identity, mind, given["turns"], quiet=as_json)
         playthrough.narrator.sinks.append(commentary)
         if os.isatty(0) if listen is None else listen:
             playthrough.listener = keyboard.listen

@@ -1,18 +1,15 @@
 """`clankie repl`"""
 
+from typing import Unpack
+
 from clankie.cli import options
+from clankie.run.options import GameOptions
 
 
-def repl(
-    rom: options.Rom = None,
-    seed: options.Seed = None,
-    state: options.State = None,
-    save: options.Save = None,
-    speed: options.Speed = "turbo",
-    symbols: options.Symbols = None,
-) -> None:
+@options.with_flags(GameOptions)
+def repl(rom: options.Rom = None, **given: Unpack[GameOptions]) -> None:
     """Open a Python prompt with `game` ready."""
     import clankie
     from clankie.repl import start
 
-    start(clankie.open(rom, seed=seed, state=state, save=save, speed=speed, symbols=symbols))
+    start(clankie.open(rom, **given))

@@ -1,6 +1,6 @@
 """What play has shown: where the ways out of a map lead, and what its people say."""
 
-from collections.abc import Hashable
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from clankie.contracts import Action, ButtonPress, Interact, Observation, WalkTo
@@ -11,13 +11,14 @@ from clankie.contracts.text import quote
 KEPT = 32
 QUOTED_CHARACTERS = 500
 
-_Key = TypeVar("_Key", bound=Hashable)
+_Line = TypeVar("_Line")
 
 
+@dataclass(slots=True)
 class LearnedFacts:
-    def __init__(self) -> None:
-        self._ways: dict[tuple[str, str], str] = {}
-        self._said: dict[tuple[str, int, int], str] = {}
+    ways: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The map that each leads out of, and its line."""
+    said: dict[str, str] = field(default_factory=dict)
 
     def note(self, action: Action, report: Report, before: Observation, after: Observation) -> None:
         if report.refusal or not (before.free and (was := before.overworld)):
@@ -30,25 +31,25 @@ class LearnedFacts:
                 way = f"{action} at {was.position} facing {was.facing}"
             else:
                 return
-            _keep(self._ways, (here, way), f"{way} led to {now.place} {now.position}")
+            _keep(self.ways, f"{here} {way}", (here, f"{way} led to {now.place} {now.position}"))
         elif who := _addressed(action, report, was):
             text = " ".join(report.transcript) or (after.dialog.text if after.dialog else "")
             if (over := len(text) - QUOTED_CHARACTERS) > 0:
                 text = f"{text[:QUOTED_CHARACTERS]}… ({over} more characters)"
             if text:
-                _keep(self._said, (here, who.local_id, who.graphics_id), quote(text))
+                _keep(self.said, _key(here, who), quote(text))
 
     def transitions(self, world: Overworld | None) -> tuple[str, ...]:
         here = world and world.position.map_id
-        return tuple(line for (origin, _), line in self._ways.items() if origin == here)
+        return tuple(line for origin, line in self.ways.values() if origin == here)
 
     def interactions(self, world: Overworld | None) -> tuple[str, ...]:
-        if not (world and self._said):
+        if not (world and self.said):
             return ()
         return tuple(
             f"talking to {who.name} {who} gave {text}"
             for who in world.occupants or ()
-            if (text := self._said.get((world.position.map_id, who.local_id, who.graphics_id)))
+            if (text := self.said.get(_key(world.position.map_id, who)))
         )
 
 
@@ -62,7 +63,11 @@ def _addressed(action: Action, report: Report, world: Overworld) -> Occupant | N
     return None
 
 
-def _keep(memory: dict[_Key, str], key: _Key, line: str) -> None:
+def _key(map_id: str, who: Occupant) -> str:
+    return f"{map_id} {who.local_id} {who.graphics_id}"
+
+
+def _keep(memory: dict[str, _Line], key: str, line: _Line) -> None:
     memory.pop(key, None)
     memory[key] = line
     if len(memory) > KEPT:

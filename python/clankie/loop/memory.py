@@ -1,9 +1,11 @@
 """What the harness remembers on a mind's behalf, and the view that it makes of it."""
 
+import copy
+import secrets
 from collections import deque
-from typing import Any
+from typing import Any, Self
 
-from clankie.body import Snapshot
+from clankie.body import Body, Snapshot
 from clankie.body.checkpoints import Continuity
 from clankie.contracts import Decision, PastTurn, View
 from clankie.contracts.actions import CheckpointAction
@@ -12,6 +14,7 @@ from clankie.contracts.results import Report
 from clankie.loop.coherence import Coherence
 from clankie.loop.effects import effect_line
 from clankie.loop.facts import LearnedFacts
+from clankie.loop.learned import Learned
 from clankie.loop.objective import Objective
 from clankie.loop.progress import STALL_TURNS, Tracker
 from clankie.loop.refusals import RefusalMemory
@@ -24,20 +27,59 @@ _CAUSES = {
 
 
 class RunMemory:
-    def __init__(
-        self, game: str | None, start: Snapshot, carried: Continuity | None = None
-    ) -> None:
+    """`learned` outlasts the run, in its checkpoints. The rest measures this run alone."""
+
+    def __init__(self, body: Body, start: Snapshot, mind: object = None) -> None:
         self.turns = 0
+        self.learned = Learned()
         self.tracker = Tracker(start.observation)
         self.refusals = RefusalMemory()
         self.coherence = Coherence()
-        self.objective = Objective(carried.objective if carried else None)
-        self.notes = carried.notes if carried else None
-        self._game = game
+        self.objective = Objective(None)
+        self.notes: str | None = None
+        self._body = body
+        self._mind = mind
+        self._run = secrets.token_hex(4)
+        self._game = body.identity.game
         self._generation = start.generation
         self._replaced = False
-        self._facts = LearnedFacts()
         self._history: deque[PastTurn] = deque(maxlen=HISTORY_TURNS)
+
+    def resume(self, carried: Continuity | None, learned: Learned | None) -> None:
+        """Begin with what an earlier run left."""
+        if carried:
+            self.notes, self.objective.text = carried.notes, carried.objective
+        if learned:
+            self._adopt(learned)
+            learned.give_to(self._mind)
+
+    def rewind(self, learned: Learned) -> None:
+        """A checkpoint was loaded. What was learned since is kept, if this run came through it."""
+        self.learned.runs[self._run] = self.turns
+        if not self.learned.includes(learned):
+            learned.minds = self.learned.minds
+            self._adopt(learned)
+
+    def export(self) -> bytes:
+        """`learned`, with the body's and the mind's parts as they are now."""
+        learned, routes = self.learned, self._body.routes()
+        learned.runs[self._run] = self.turns
+        learned.routes = routes.decode() if routes else None
+        learned.take_from(self._mind)
+        return learned.encode()
+
+    def fork(self, body: Body) -> Self:
+        """An independent copy, for a copy of the body. That body is given the routes too."""
+        if routes := self._body.routes():
+            body.remember(routes)
+        twin = copy.deepcopy(self, {id(self._body): body})
+        twin._run = secrets.token_hex(4)
+        return twin
+
+    def _adopt(self, learned: Learned) -> None:
+        self.learned = learned
+        if learned.routes:
+            self._body.remember(learned.routes.encode())
 
     def continuity(self, decision: Decision | None = None) -> Continuity:
         """The notes and objective, with those of a decision that is not yet settled."""
@@ -51,7 +93,8 @@ class RunMemory:
         """`circumstances` are the fields of a view that belong to the run."""
         if sight.generation and sight.generation != self._generation:
             self._generation, self._game = sight.generation, sight.generation.game
-            self.refusals, self._facts, self._replaced = RefusalMemory(), LearnedFacts(), True
+            self.refusals, self._replaced = RefusalMemory(), True
+            self.learned.facts = LearnedFacts()
         tracker, objective, world = self.tracker, self.objective, sight.observation.overworld
         signals = Signals(
             refused_here=self.refusals.refused_here(sight.observation),
@@ -64,8 +107,8 @@ class RunMemory:
             objective_retiring=objective.retiring,
             retired_objective=objective.retired,
             objective_recovery=objective.retired is not None,
-            learned_transitions=self._facts.transitions(world),
-            verified_interactions=self._facts.interactions(world),
+            learned_transitions=self.learned.facts.transitions(world),
+            verified_interactions=self.learned.facts.interactions(world),
         )
         return View(
             turn=self.turns,
@@ -97,7 +140,7 @@ class RunMemory:
             effect = effect_line(action, report, before.observation, after.observation)
             if not report.cut_short:
                 self.refusals.note(action, report, effect, before, after)
-                self._facts.note(action, report, before.observation, after.observation)
+                self.learned.facts.note(action, report, before.observation, after.observation)
         self.tracker.turn_ended(after.observation, effect, accepted=accepted)
         self.objective.turn_ended(decision, after.observation, self.tracker)
         outcome = TurnOutcome.ACCEPTED if accepted else TurnOutcome.REJECTED

@@ -5,10 +5,12 @@ from itertools import islice
 from typing import NamedTuple, assert_never
 
 from clankie.body.checkpoints import Checkpoint, CheckpointError, Continuity, Journey
-from clankie.contracts import LoadCheckpoint, RestartGame, SaveCheckpoint, Status
+from clankie.contracts import Decision, LoadCheckpoint, RestartGame, SaveCheckpoint, Status
 from clankie.contracts.actions import CHECKPOINT_ACTIONS, CheckpointAction
 from clankie.contracts.results import HarnessCode, Refusal, Report
 from clankie.errors import ClankieError
+from clankie.loop.learned import Learned
+from clankie.loop.memory import RunMemory
 
 LISTED = 6
 
@@ -30,22 +32,21 @@ class Saves:
     def __init__(
         self, journey: Journey | None = None, *, rewind: bool = True, autosave: int = 0
     ) -> None:
-        if not isinstance(autosave, int) or autosave < 0:
-            raise ClankieError(f"autosave must be a number of turns, 0 or more, not {autosave!r}")
         self.offered = tuple(CHECKPOINT_ACTIONS) if journey and rewind else ()
         self.resumed: str | None = None
         self.continuity: Continuity | None = None
         """The notes and objective that the run begins with."""
+        self.learned: Learned | None = None
         self.lost = 0
         self._journey = journey
         self._autosave = autosave
 
-    def take(self, action: CheckpointAction, now: Continuity) -> Handled:
+    def take(self, action: CheckpointAction, memory: RunMemory, decision: Decision) -> Handled:
         try:
             if not (self._journey and self.offered):
                 reason = "this run cannot save, load or restart"
                 raise CheckpointError(HarnessCode.CHECKPOINTS_UNAVAILABLE, reason)
-            return _take(self._journey, action, now)
+            return _take(self._journey, action, memory, memory.continuity(decision))
         except CheckpointError as error:
             refusal = Refusal(code=error.code, reason=str(error))
             report = Report(status=Status.REJECTED, refusal=refusal, input=[])
@@ -54,12 +55,12 @@ class Saves:
     def due(self, turns: int) -> bool:
         return bool(self._autosave) and turns % self._autosave == 0
 
-    def keep(self, label: str, now: Continuity) -> str | None:
+    def keep(self, label: str, memory: RunMemory) -> str | None:
         """An automatic save. Its failure costs the save and never the run."""
         if not (self._journey and self._autosave):
             return None
         try:
-            return self._journey.save(label, now).checkpoint_id
+            return self._journey.save(label, memory.continuity(), memory.export()).checkpoint_id
         except CheckpointError as error:
             if not self.lost:
                 _log.warning("a save was lost, and play goes on: %s", error)
@@ -67,23 +68,36 @@ class Saves:
             return None
 
 
-def _take(journey: Journey, action: CheckpointAction, now: Continuity) -> Handled:
-    done = Report(status=Status.COMPLETED, input=[])
+def learned_in(journey: Journey, checkpoint: Checkpoint) -> Learned | None:
+    """A sound game is worth going on with, even if what was learned in it is lost."""
+    try:
+        return Learned.decode(stored) if (stored := journey.memory(checkpoint)) else None
+    except ClankieError as error:
+        _log.warning("the memory in %s was passed over: %s", checkpoint.checkpoint_id, error)
+        return None
+
+
+def _take(
+    journey: Journey, action: CheckpointAction, memory: RunMemory, now: Continuity
+) -> Handled:
+    done, learned = Report(status=Status.COMPLETED, input=[]), None
     match action:
         case SaveCheckpoint():
-            saved = journey.save(action.label, now).checkpoint_id
+            saved = journey.save(action.label, now, memory.export()).checkpoint_id
             return Handled(done, f"saved checkpoint {saved}", saved)
         case LoadCheckpoint():
             if action.checkpoint_id is None:
                 return Handled(done, _listing(journey))
             checkpoint, state = journey.fetch(action.checkpoint_id)
-            effect = f"rewound to {_named(checkpoint)}"
+            effect, learned = f"rewound to {_named(checkpoint)}", learned_in(journey, checkpoint)
         case RestartGame():
             state, effect = journey.boot, "restarted the game"
         case _:
             assert_never(action)
-    saved = journey.save("before-rewind", now).checkpoint_id
+    saved = journey.save("before-rewind", now, memory.export()).checkpoint_id
     journey.restore(state)
+    if learned:
+        memory.rewind(learned)
     return Handled(done, f"{effect}; the game as it was is saved as {saved}", saved, state)
 
 

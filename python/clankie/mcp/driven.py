@@ -13,7 +13,8 @@ from clankie.contracts import Decision, View
 from clankie.errors import ClankieError
 from clankie.journal.records import Turn
 from clankie.loop.saves import Saves
-from clankie.run.assembly import Options, assemble
+from clankie.run.assembly import assemble
+from clankie.run.options import Options
 from clankie.run.playthrough import Playthrough
 
 

@@ -14,7 +14,7 @@ from clankie.journal.records import Turn
 from clankie.mcp.driven import DrivenRun
 from clankie.mcp.server import converse, offer
 from clankie.mcp.tools import Tool, answer, game_tools
-from clankie.run.assembly import Options
+from clankie.run.options import Options
 from clankie.run.playthrough import Playthrough
 from clankie.run.world_agent import WorldAgent
 from clankie.world.tools import FORMS

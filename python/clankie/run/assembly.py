@@ -1,23 +1,20 @@
 """A whole journaled run, from Python."""
 
 import logging
-import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import trio
 
-from clankie._support import defaults
-from clankie.body import Body, Seated
+from clankie.body import Body
 from clankie.body.checkpoints import CheckpointStore, Continuity, Journey
-from clankie.body.local import LocalBody, StrPath
-from clankie.contracts import Limits, Mind, Run
-from clankie.contracts.speech import SpeechSink
-from clankie.emulator import Source, Speed
+from clankie.body.local import LocalBody
+from clankie.contracts import Run
+from clankie.emulator import Source
 from clankie.errors import ClankieError
 from clankie.journal import eventlog
 from clankie.journal.places import directory_for
@@ -25,42 +22,15 @@ from clankie.journal.records import Turn
 from clankie.loop.budget import Budget
 from clankie.loop.interjections import Interjections
 from clankie.loop.narrator import Narrator
-from clankie.loop.saves import Saves
-from clankie.minds.setup import MindSetup, ModelOptions
+from clankie.loop.saves import Saves, learned_in
+from clankie.run.mind_setup import MindSetup
+from clankie.run.options import Options, StrPath, check_options, settled
 from clankie.run.playthrough import Playthrough
 
-_LOCAL_ONLY = ("state", "save", "speed", "symbols", "limits", "profile", "checkpoint_dir")
+if TYPE_CHECKING:
+    from clankie.world.body import HostedBody
 
 _log = logging.getLogger("clankie.checkpoints")
-
-
-class Options(ModelOptions, total=False):
-    mind: Mind | type[Mind] | str
-    turns: int
-    until: str | None
-    task: str | None
-    seed: int | None
-    state: Source | None
-    save: Source | None
-    speed: Speed
-    symbols: StrPath | None
-    limits: Limits | None
-    journal_dir: StrPath | None
-    resume: bool | str
-    profile: str | None
-    checkpoint_dir: StrPath | None
-    autosave: int
-    rewind: bool
-    max_tokens: int | None
-    max_cost: float | None
-    max_minutes: float | None
-    interjections: Interjections | None
-    sinks: Sequence[SpeechSink]
-    audience: str | None
-    frozen: bool
-    world: StrPath | None
-    game: str | None
-    allow_plain_tcp: bool
 
 
 def play(rom: Source | None = None, **options: Unpack[Options]) -> Run:
@@ -84,55 +54,33 @@ async def play_async(rom: Source | None = None, **options: Unpack[Options]) -> R
         raise ClankieError("play_async runs on trio: under asyncio, call clankie.play")
     if options.get("world") is None:
         return await prepare(rom, **options).play()
-    return await play_out(await take_seat(rom, options))
+    return await play_out((await take_seat(check_options(rom, options)))[1])
 
 
-def prepare(rom: Source | None, **options: Unpack[Options]) -> Playthrough:
+def prepare(rom: Source | None, **given: Unpack[Options]) -> Playthrough:
     """Check every option and switch the game on. Only a refusal leaves a record."""
-    if options.get("world") is not None:
+    options = check_options(rom, given)
+    if options["world"] is not None:
         with ThreadPoolExecutor(1, "clankie-join") as pool:
-            return pool.submit(lambda: trio.run(take_seat, rom, options)).result()
-    check_options(rom, options)
-    folder = _folder(options, "journal_dir")
-    with eventlog.refusing(folder, "environment_unavailable"):
+            return pool.submit(lambda: trio.run(take_seat, options)).result()[1]
+    with eventlog.refusing(_path(options["journal_dir"]), "environment_unavailable"):
         body = open_body(rom, options)
-    with eventlog.refusing(folder, "policy"):
+    with eventlog.refusing(_path(options["journal_dir"]), "policy"):
         return assemble(body, options, open_journey(body, options))
 
 
-def check_options(rom: Source | None, options: Options) -> None:
-    if unknown := options.keys() - Options.__optional_keys__:
-        known = ", ".join(Options.__annotations__)
-        raise ClankieError(f"play has no option {min(unknown)!r}: it has {known}")
-    if options.get("world") is None:
-        if options.get("game") is not None:
-            raise ClankieError("game chooses among a world's games, so it needs a world")
-        return
-    if rom is not None:
-        raise ClankieError("a world has its own cartridges: leave the ROM out, and name a game")
-    if isinstance(options.get("resume"), str):
-        raise ClankieError("a checkpoint is for a local game: a world keeps its own")
-    for name in _LOCAL_ONLY:
-        if options.get(name) not in (None, False, "turbo"):
-            raise ClankieError(f"{name} is for a local game: a world keeps its own")
-
-
 async def take_seat(
-    rom: Source | None,
-    options: Options,
-    arrange: Callable[[Body, Options], Playthrough] | None = None,
-) -> Playthrough:
-    """`prepare`, for a hosted world. `play_out` gives the seat up again."""
+    options: Options, arrange: Callable[[Body, Options], Playthrough] | None = None
+) -> "tuple[HostedBody, Playthrough]":
+    """`prepare`, for a hosted world, once options are checked. `play_out` gives the seat up."""
     from clankie.world.body import HostedBody
     from clankie.world.transport import parse_address
 
-    check_options(rom, options)
-    folder = _folder(options, "journal_dir")
-    with eventlog.refusing(folder, "policy"):
-        address = parse_address(options.get("world"), options.get("allow_plain_tcp", False))
-        body = await HostedBody.join(address, options.get("game"))
+    with eventlog.refusing(_path(options["journal_dir"]), "policy"):
+        address = parse_address(options["world"], options["allow_plain_tcp"])
+        body = await HostedBody.join(address, options["game"])
         try:
-            return (arrange or assemble)(body, options)
+            return body, (arrange or assemble)(body, options)
         except BaseException:
             await body.leave()
             raise
@@ -147,37 +95,36 @@ async def play_out(
         async with around or nullcontext():
             return await playthrough.play(on_turn)
     finally:
-        if isinstance(playthrough.body, Seated):
-            await playthrough.body.leave()
+        await playthrough.body.leave()
 
 
 def open_body(rom: Source | None, options: Options) -> LocalBody:
-    profile = options.get("profile")
     return LocalBody(
         rom,
-        state=options.get("state"),
-        save=options.get("save"),
-        seed=options.get("seed"),
-        speed=options.get("speed", "turbo"),
-        symbols=options.get("symbols"),
-        limits=options.get("limits"),
-        profile="main" if profile is None else profile,
+        state=options["state"],
+        save=options["save"],
+        seed=options["seed"],
+        speed=options["speed"],
+        symbols=options["symbols"],
+        limits=options["limits"],
+        profile="main" if options["profile"] is None else options["profile"],
     )
 
 
 def open_journey(body: LocalBody, options: Options) -> Saves:
     """The body's checkpoints. With `resume`, the body is moved to one."""
-    journey = Journey(body, shelf := CheckpointStore(_folder(options, "checkpoint_dir")))
-    autosave = options.get("autosave", defaults.AUTOSAVE_TURNS)
-    saves = Saves(journey, rewind=options.get("rewind", True), autosave=autosave)
+    journey = Journey(body, shelf := CheckpointStore(_path(options["checkpoint_dir"])))
+    autosave = options["autosave"]
+    saves = Saves(journey, rewind=options["rewind"], autosave=autosave)
     if autosave:
         shelf.check_writable()
-    if resume := options.get("resume"):
+    if resume := options["resume"]:
         checkpoint, faults = journey.resume(resume if isinstance(resume, str) else None)
         for fault in faults:
             _log.warning("a checkpoint was passed over: %s", fault)
         if checkpoint:
             saves.resumed, saves.continuity = checkpoint.checkpoint_id, checkpoint.continuity
+            saves.learned = learned_in(journey, checkpoint)
         else:
             _log.warning(
                 "%s has no checkpoint of %s, so the game starts afresh",
@@ -188,38 +135,32 @@ def open_journey(body: LocalBody, options: Options) -> Saves:
 
 
 def assemble(
-    body: Body, options: Options, saves: Saves | None = None, *, driven_by: str | None = None
+    body: Body, given: Options, saves: Saves | None = None, *, driven_by: str | None = None
 ) -> Playthrough:
     """A run on any body. `driven_by` names the outside program whose calls the mind passes on."""
-    given = options.get("mind", defaults.MIND)
-    setup = MindSetup(given, options.get("seed"), options)
-    budget = Budget(options.get("max_tokens"), options.get("max_cost"), options.get("max_minutes"))
+    options = settled(given)
+    setup = MindSetup(options["mind"], options["seed"], options)
+    budget = Budget(options["max_tokens"], options["max_cost"], options["max_minutes"])
     if budget.cost:
         setup.require_prices()
-    interjections = options.get("interjections")
-    if not isinstance(interjections, Interjections | None):
-        raise ClankieError(f"interjections must be a clankie.Interjections, not {interjections!r}")
+    if not isinstance(lines := options["interjections"], Interjections | None):
+        raise ClankieError(f"interjections must be a clankie.Interjections, not {lines!r}")
     saves = saves or Saves()
-    if options.get("resume") and saves.continuity is None:
+    if options["resume"] and saves.continuity is None:
         saves.continuity = _last_journaled(body, options)
     playthrough = Playthrough(
         body,
         setup.mind,
-        mind_name=driven_by or (given if isinstance(given, str) else _name(setup.mind)),
-        turns=options.get("turns", defaults.TURNS),
-        until=options.get("until"),
-        task=options.get("task"),
-        journal_dir=_folder(options, "journal_dir"),
+        mind_name=driven_by or setup.name,
         saves=saves,
         budget=budget,
+        narrator=Narrator(setup.voice, options["sinks"], options["audience"]),
         details=setup.details,
         release=setup.aclose if setup.models else None,
-        narrator=Narrator(setup.voice, options.get("sinks", ()), options.get("audience")),
-        interjections=interjections,
         driven=driven_by is not None,
-        frozen=options.get("frozen", False),
+        **options,
     )
-    if options.get("record"):
+    if options["record"]:
         setup.record_to(playthrough.journal.exchange)
     return playthrough
 
@@ -228,14 +169,12 @@ def _last_journaled(body: Body, options: Options) -> Continuity:
     """For a journey with no checkpoint, as in a hosted world."""
     from clankie.journal.reader import last_turn
 
-    folder = directory_for(_folder(options, "journal_dir"))
+    folder = directory_for(_path(options["journal_dir"]))
     turn = last_turn(folder, body.identity.journey_id) or {}
     return Continuity(notes=turn.get("notes"), objective=turn.get("objective"))
 
 
-def _folder(options: Options, key: str) -> Path | None:
-    if not isinstance(given := options.get(key), str | os.PathLike | None):
-        raise ClankieError(f"{key} must be a path, not {given!r}")
+def _path(given: StrPath | None) -> Path | None:
     return None if given is None else Path(given)
 
 
@@ -261,7 +200,3 @@ def run_to_end(
 def _in_event_loop() -> bool:
     asyncio = sys.modules.get("asyncio")
     return trio.lowlevel.in_trio_run() or bool(asyncio and asyncio._get_running_loop())
-
-
-def _name(mind: Mind) -> str:
-    return f"{type(mind).__module__}:{type(mind).__qualname__}"

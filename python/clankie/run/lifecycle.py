@@ -9,6 +9,7 @@ from typing import Any, Self
 from clankie.body import ActionOutcome, Body, Snapshot
 from clankie.body.frames import FrameSource
 from clankie.contracts import Action, Run
+from clankie.contracts.results import Refusal
 from clankie.contracts.runs import RunOutcome
 from clankie.errors import ClankieError
 from clankie.journal import eventlog
@@ -61,6 +62,9 @@ class RunLifecycle:
 
     def __exit__(self, *failure: Any) -> None:
         self._stack.__exit__(*failure)
+
+    def refusal(self) -> Refusal | None:
+        return self.session.refusal()
 
     async def act(self, turn: int, action: Action, seen: Snapshot) -> ActionOutcome:
         try:

@@ -1,35 +1,33 @@
 """The play loop: observe, decide, observe again, act, observe, describe, journal."""
 
 import inspect
-import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Unpack
 
 import trio
 from trio.lowlevel import enable_ki_protection
 
-from clankie.body import ActionOutcome, Body, BodyEndedError, Snapshot
-from clankie.contracts import Decision, Mind, Run, View
-from clankie.contracts.actions import CheckpointAction, SaveCheckpoint
+from clankie.body import Body, BodyEndedError
+from clankie.contracts import Mind, Run, View
 from clankie.contracts.mind import TurnOutcome
 from clankie.contracts.runs import ENDING, Limit, RunOutcome
 from clankie.errors import ClankieError
-from clankie.journal.records import Attempt, Deliberation, Summary, Turn
+from clankie.journal.records import Deliberation, Summary, Turn
 from clankie.journal.writer import Journal
 from clankie.loop.budget import Budget
 from clankie.loop.interjections import Interjections
 from clankie.loop.memory import RunMemory
 from clankie.loop.narrator import Narrator
 from clankie.loop.saves import Saves
+from clankie.loop.step import TurnTaker
 from clankie.loop.thinking import MAX_REDECISIONS, Failure, Thinker, bounded, describe, outdated
 from clankie.run.lifecycle import RunLifecycle
+from clankie.run.options import Options, settled
 
 MAX_FAILURES_IN_A_ROW = 5
-MAX_TASK = 400
-# Unlike `str.isprintable`, this lets no-break spaces and joined emoji by.
-_NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 # A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
 # its cost. Other tasks get theirs at this interval.
 _YIELD_SECONDS = 0.05
@@ -47,28 +45,20 @@ class Playthrough:
     def __init__(
         self,
         body: Body,
-        mind: Mind,
+        player: Mind,
+        /,
         *,
         mind_name: str,
-        turns: int,
-        until: str | None = None,
-        task: str | None = None,
-        journal_dir: Path | None = None,
         saves: Saves | None = None,
         budget: Budget | None = None,
         narrator: Narrator | None = None,
-        interjections: Interjections | None = None,
         details: Mapping[str, object] | None = None,
         release: Callable[[], Awaitable[object]] | None = None,
         driven: bool = False,
-        frozen: bool = False,
+        **given: Unpack[Options],
     ) -> None:
-        if not isinstance(turns, int) or turns < 0:
-            raise ClankieError(f"turns must be a whole number, 0 or more, not {turns!r}")
-        if task is not None and not (
-            isinstance(task, str) and len(task) <= MAX_TASK and not _NOT_IN_A_LINE.search(task)
-        ):
-            raise ClankieError(f"task must be one line of at most {MAX_TASK} characters")
+        self.options = options = settled(given)
+        until, task = options["until"], options["task"]
         identity = body.identity
         if until is not None and until not in identity.milestones:
             known = ", ".join(identity.milestones) or "none, as it is not decoded"
@@ -80,21 +70,18 @@ class Playthrough:
         self.saves = saves or Saves()
         self.budget = budget or Budget()
         self.narrator = narrator or Narrator()
-        self.interjections = interjections or Interjections()
+        self.interjections = options["interjections"] or Interjections()
         self.actions = identity.actions + self.saves.offered
-        self._thinker = Thinker(mind, self.interjections)
+        self._thinker = Thinker(player, self.interjections)
         self._release = release
         self._driven = driven
-        self._turns = turns
-        self._until = until
-        self._task = task
         self._limit: Limit | None = None
         self._frames = 0
         self._unanswered: str | None = None
-        options = {
+        header = {
             "resumedFromCheckpointId": self.saves.resumed,
             "mind": mind_name,
-            "maxTurns": turns,
+            "maxTurns": options["turns"],
             "until": until,
             **({"task": task} if task else {}),
             "maxTokens": self.budget.tokens,
@@ -103,8 +90,9 @@ class Playthrough:
             "actions": self.actions,
             **(details or {}),
         }
-        self.journal = Journal(identity, journal_dir, options)
-        self.lifecycle = RunLifecycle(body, self.journal, frozen=frozen)
+        folder = options["journal_dir"]
+        self.journal = Journal(identity, None if folder is None else Path(folder), header)
+        self.lifecycle = RunLifecycle(body, self.journal, frozen=options["frozen"])
 
     def stop(self) -> None:
         """End the run, interrupting its thinking but not its action. Any thread may call this."""
@@ -117,13 +105,13 @@ class Playthrough:
 
     def view(self, heard: str | None = None) -> View:
         """Of the game as it was last seen."""
-        return self._memory.view(
+        return self.memory.view(
             self._sight,
             actions=self.actions,
-            task=self._task,
+            task=self.options["task"],
             interjection=heard,
             audience=self.narrator.audience,
-            turns_since_spoke=self.narrator.turns_since_spoke(self._memory.turns),
+            turns_since_spoke=self.narrator.turns_since_spoke(self.memory.turns),
         )
 
     # Ctrl-C reaches a mind at once, and the loop only between turns: an action that ran is
@@ -132,7 +120,9 @@ class Playthrough:
     async def play(self, on_turn: Callable[[Turn], object] | None = None) -> Run:
         with self.lifecycle:
             self._sight = await self.body.observe()
-            self._memory = RunMemory(self.body.identity.game, self._sight, self.saves.continuity)
+            self.memory = RunMemory(self.body, self._sight, self._thinker.mind)
+            self.memory.resume(self.saves.continuity, self.saves.learned)
+            self._taker = TurnTaker(self.body, self.memory, self.saves, self.lifecycle)
             try:
                 outcome, error = await self._take_turns(on_turn)
             except BodyEndedError as ended:
@@ -155,8 +145,8 @@ class Playthrough:
         self, on_turn: Callable[[Turn], object] | None
     ) -> tuple[RunOutcome, str | None]:
         failures, next_yield = 0, 0.0
-        reached = self._memory.tracker.milestones
-        goals = {self._until, None if self._driven or ENDING in reached else ENDING}
+        reached = self.memory.tracker.milestones
+        goals = {self.options["until"], None if self._driven or ENDING in reached else ENDING}
         self.budget.start()
         if self.listener:
             trio.lowlevel.spawn_system_task(self.listener, self.interjections)
@@ -171,7 +161,8 @@ class Playthrough:
                 return RunOutcome.MILESTONE_REACHED, None
             if self._thinker.stopping:
                 return RunOutcome.STOPPED, None
-            self._limit = "turns" if self._memory.turns >= self._turns else self.budget.exhausted()
+            out_of_turns = self.memory.turns >= self.options["turns"]
+            self._limit = "turns" if out_of_turns else self.budget.exhausted()
             if self._limit:
                 return RunOutcome.BUDGET_EXHAUSTED, None
             if (taken := await self._take_turn()) is None:
@@ -189,7 +180,7 @@ class Playthrough:
 
     async def _take_turn(self) -> tuple[Turn, Failure | None] | None:
         """`None` if the run came to its end while the mind thought."""
-        memory, thinker = self._memory, self._thinker
+        memory, thinker = self.memory, self._thinker
         thought = Deliberation(heard=self._unanswered)
         started = datetime.now(UTC)
         while True:
@@ -223,8 +214,9 @@ class Playthrough:
             attempt, failure, saved = None, answer, None
             past = memory.forfeit(answer.outcome, answer.detail, seen)
         else:
-            (attempt, effect, saved), failure = await self._attempt(answer, seen, before), None
-            past = memory.settle(answer, attempt.report, attempt.before, attempt.after, effect)
+            (past, attempt, saved), failure = await self._taker.step(answer, seen, before), None
+            self._frames += attempt.report.frames_spent
+            self._sight = attempt.after
         retired = memory.objective.retired if memory.objective.retirements > retirements else None
         return Turn(
             past=past,
@@ -243,46 +235,22 @@ class Playthrough:
             checkpoint_id=saved,
         ), failure
 
-    async def _attempt(
-        self, decision: Decision, seen: Snapshot, before: Snapshot
-    ) -> tuple[Attempt, str, str | None]:
-        """With the effect line of a checkpoint action, and the save that it made."""
-        action, started = decision.action, datetime.now(UTC)
-        refusal, effect, saved, restored = None, "", None, None
-        if not isinstance(action, SaveCheckpoint) and (pause := self.lifecycle.session.refusal()):
-            deed, effect = (
-                ActionOutcome.refused(pause, before),
-                f"rejected, nothing ran — {pause.reason}",
-            )
-        elif isinstance(action, CheckpointAction):
-            now = self._memory.continuity(decision)
-            report, effect, saved, restored = self.saves.take(action, now)
-            deed = ActionOutcome(report, before, await self.body.observe())
-        elif refusal := self._memory.refusals.recall(action, before):
-            deed = ActionOutcome.refused(refusal, before)
-        else:
-            deed = await self.lifecycle.act(self._memory.turns, action, seen)
-        settled = datetime.now(UTC)
-        self._frames += deed.report.frames_spent
-        self._sight = deed.after
-        return Attempt(decision, *deed, started, settled, bool(refusal), restored), effect, saved
-
     async def _close(self, turn: Turn) -> None:
         """An action that ran is journaled, even if the run is cancelled during its narration."""
         try:
             turn.speech = await self.narrator.narrate(turn, self.budget.deadline)
         finally:
             turn.usage = self.budget.collect(self._thinker.mind, self.narrator.voice)
-            if self.saves.due(self._memory.turns):
-                saved = self.saves.keep("autosave", self._memory.continuity())
+            if self.saves.due(self.memory.turns):
+                saved = self.saves.keep("autosave", self.memory)
                 turn.checkpoint_id = turn.checkpoint_id or saved
             self.journal.turn(turn)
 
     def _finish(self, outcome: RunOutcome, error: str | None) -> Run:
-        memory, tracker = self._memory, self._memory.tracker
+        memory, tracker = self.memory, self.memory.tracker
         self.budget.collect(self._thinker.mind, self.narrator.voice)
         worth_saving = tracker.accepted and outcome is not RunOutcome.FAILED
-        saved = self.saves.keep("asked-play", memory.continuity()) if worth_saving else None
+        saved = self.saves.keep("asked-play", memory) if worth_saving else None
         run = Run(
             run_id=self.journal.run_id,
             journal=self.journal.path,

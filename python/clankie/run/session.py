@@ -9,7 +9,6 @@ from typing import Any
 import trio
 
 from clankie.body import ActionOutcome, Body, Snapshot
-from clankie.body.local import LocalBody
 from clankie.contracts import Action
 from clankie.contracts.results import HarnessCode, Refusal, Report
 from clankie.contracts.text import quote
@@ -40,7 +39,7 @@ class RunSession:
     def __init__(self, body: Body, record: SessionRecord) -> None:
         self._body = body
         # A local action never yields, so no deadline could end it, and setting one has a cost.
-        self._waits = type(body) is not LocalBody
+        self._waits = body.emulator is None
         self._record = record
         self._lease: _Lease | None = None
         self.paused: str | None = None

@@ -14,7 +14,8 @@ from clankie.body.local import StrPath
 from clankie.contracts.base import Request, as_tool
 from clankie.errors import ClankieError
 from clankie.loop.thinking import describe
-from clankie.run.assembly import Options, assemble, check_options, take_seat
+from clankie.run.assembly import assemble, take_seat
+from clankie.run.options import Options, check_options
 from clankie.run.playthrough import Playthrough
 from clankie.world import tools, wire
 from clankie.world.body import HostedBody
@@ -28,9 +29,9 @@ Result = dict[str, Any]
 class WorldAgent:
     """One seat at a time, played inside `running()`. A subclass may change who plays it."""
 
-    def __init__(self, options: Options) -> None:
-        check_options(None, options)
-        parse_address(options.get("world"), options.get("allow_plain_tcp", False))
+    def __init__(self, given: Options) -> None:
+        options = check_options(None, given)
+        parse_address(options["world"], options["allow_plain_tcp"])
         self.playthrough: Playthrough | None = None
         """The run under way, or else the last."""
         self._options = options
@@ -97,11 +98,10 @@ class WorldAgent:
         body, self._seated = None, False
         try:
             with joining:
-                playthrough = await take_seat(None, {**self._options, "game": game}, self.arrange)
+                body, playthrough = await take_seat({**self._options, "game": game}, self.arrange)
             if joining.cancelled_caught:
                 return
-            assert isinstance(playthrough.body, HostedBody)
-            self._body = body = playthrough.body
+            self._body = body
             self.playthrough, self._joining, self._seated = playthrough, None, True
             self._settled.set()
             if joining.cancel_called:
@@ -254,7 +254,7 @@ class WorldTools:
         return self.call("pokeagent_join_mmo", {"environment_id": environment_id})
 
     def world(self, operation: str | None = None, **inputs: Any) -> Result:
-        """RunSession, presence, travel and challenges. With no operation, what is granted."""
+        """Session, presence, travel and challenges. With no operation, what is granted."""
         return self.call("pokeagent_world", {**inputs, "operation": operation})
 
     def observe(self) -> Result:

@@ -6,8 +6,6 @@ from contextlib import asynccontextmanager
 import trio
 
 from clankie._support import extras
-from clankie.body.frames import Live
-from clankie.body.local import LocalBody
 from clankie.body.projector import Projector
 from clankie.contracts.speech import Delivery, Utterance
 from clankie.journal.records import Turn
@@ -32,7 +30,7 @@ class Watch:
         self._on_turn = on_turn
         self._frames = playthrough.lifecycle.frames
         body = playthrough.body
-        local = body.emulator if isinstance(body, LocalBody) else None
+        local = body.emulator
         self._projector = local and Projector(local, self._frames)
         self._board = Board(body.identity, mind, silent=bool(local and local.speed == "turbo"))
         playthrough.narrator.sinks.append(self)
@@ -54,8 +52,7 @@ class Watch:
         try:
             async with trio.open_nursery() as nursery:
                 announce(await server.start(nursery, app, port))
-                if isinstance(body, Live):
-                    nursery.start_soon(body.broadcast, self._frames)
+                nursery.start_soon(body.broadcast, self._frames)
                 yield
                 self._board.end(playthrough.result)
                 if self._frames.watched:
@@ -74,7 +71,7 @@ class Watch:
         if self._projector:
             await self._projector.play((turn.attempt and turn.attempt.report.input) or ())
             self._projector.cut()
-        elif turn.attempt and not isinstance(self._playthrough.body, Live):
+        elif turn.attempt and not self._playthrough.body.live:
             self._frames.show(turn.attempt.after.picture)
         self._board.settle(turn, self._playthrough.budget.spent)
         self._on_turn(turn)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import trio
 
-from clankie.body import ActionOutcome, BodyEndedError, Generation, Identity, Snapshot
+from clankie.body import ActionOutcome, Body, BodyEndedError, Generation, Identity, Snapshot
 from clankie.body.frames import FrameSource
 from clankie.body.projector import FRAME_RATE
 from clankie.contracts import Action, Observation, RefusalCode, Status, StopReason
@@ -32,8 +32,10 @@ _MAX_FRAMES_UNSEEN = 60
 _LOST = Report(status=Status.INCOMPLETE, stop_reason=StopReason.CONTACT_LOST)
 
 
-class HostedBody:
+class HostedBody(Body):
     """`join` makes one, and `leave` gives its seat up. It belongs to no one event loop."""
+
+    live = True
 
     def __init__(self, session: SeatClient, first: Snapshot) -> None:
         self.session = session

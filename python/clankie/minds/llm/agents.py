@@ -13,7 +13,7 @@ from clankie.minds.picture import labelled_png
 
 
 class ModelMind:
-    def __init__(self, model: Model, sight: prompt.Snapshot, wording: str) -> None:
+    def __init__(self, model: Model, sight: prompt.Sight, wording: str) -> None:
         self.take_usage = model.take_usage
         self._model = model
         self._sight = sight
@@ -41,7 +41,7 @@ class ModelMind:
 
 
 class ModelVoice:
-    def __init__(self, model: Model, sight: prompt.Snapshot) -> None:
+    def __init__(self, model: Model, sight: prompt.Sight) -> None:
         self.take_usage = model.take_usage
         self._model = model
         self._sight = sight
@@ -55,7 +55,7 @@ class ModelVoice:
 
 
 @cache
-def _standing(wording: str, sight: prompt.Snapshot, kinds: tuple[str, ...]) -> tuple[str, Json]:
+def _standing(wording: str, sight: prompt.Sight, kinds: tuple[str, ...]) -> tuple[str, Json]:
     return prompt.instructions(wording, sight, kinds), schema.decision_schema(kinds)
 
 

@@ -12,7 +12,7 @@ from clankie.loop.narrator import GAP_TURNS
 from clankie.minds.llm.provider import Json
 from clankie.minds.llm.schema import DECISION_LIMITS, SPEECH_LIMITS
 
-Snapshot = Literal["both", "text", "picture"]
+Sight = Literal["both", "text", "picture"]
 
 MAX_VIEW_CHARACTERS = 20_000
 _MAX_OBSERVATION = 8_000
@@ -60,7 +60,7 @@ Answer with one JSON object:
 (at most {SPEECH_LIMITS["speak"]} characters)"""
 
 
-def instructions(wording: str, sight: Snapshot, kinds: Iterable[str]) -> str:
+def instructions(wording: str, sight: Sight, kinds: Iterable[str]) -> str:
     lines = [wording.strip(), "", _SIGHTS[sight] + ("" if sight == "text" else _LABELS), ""]
     lines.append("Actions:")
     for tool in actions.tools(kinds):
@@ -87,7 +87,7 @@ def _parameter(name: str, schema: Json) -> str:
     return f"{name}{bounds}: {schema.get('description', '')}".removesuffix(": ")
 
 
-def view_text(view: View, sight: Snapshot) -> str:
+def view_text(view: View, sight: Sight) -> str:
     """The last effect line comes whole, if that fits. Every cut says how much it left out."""
     older = (replace(t, effect=_clip(t.effect, _MAX_OLDER_EFFECT)) for t in view.history[:-1])
     text = str(replace(view, history=(*older, *view.history[-1:])))

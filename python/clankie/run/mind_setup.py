@@ -1,55 +1,42 @@
 """A run's mind and voice, and the models behind them."""
 
 import hashlib
-import math
 import os
 import pkgutil
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from clankie._support import defaults
 from clankie._support.extras import require
 from clankie._support.textfiles import read_text
 from clankie.contracts import Mind
 from clankie.contracts.speech import Voice
 from clankie.errors import ClankieError
 from clankie.minds import PROVIDERS, load_mind, load_voice, provider_of
+from clankie.run.options import ModelOptions, StrPath, settled
 
 if TYPE_CHECKING:
     from clankie.minds.llm.model import Model
 
 MAX_PROMPT_BYTES = 64 << 10
-_SIGHTS = ("both", "text", "picture")
-
-
-class ModelOptions(TypedDict, total=False):
-    voice: Voice | type[Voice] | str | None
-    base_url: str | None
-    prompt: str | os.PathLike[str] | None
-    sight: Literal["both", "text", "picture"]
-    params: Mapping[str, Any] | str | None
-    price: str | None
-    timeout: float
-    record: bool
 
 
 class MindSetup:
     """Making one checks every option, and sends nothing."""
 
-    def __init__(self, mind: object, seed: int | None, options: ModelOptions) -> None:
+    def __init__(self, mind: object, seed: int | None, given: ModelOptions) -> None:
         self.models: list[Model] = []
         self.details: dict[str, object] = {}
         """For the journal's header."""
-        self._options = options
-        self._lead = str(mind if provider_of(mind) else options.get("voice"))
-        self._sight = options.get("sight", "both")
-        if self._sight not in _SIGHTS:
-            raise ClankieError(f"sight is both, text or picture, not {self._sight!r}")
+        self._options = options = settled(given)
+        self._lead = str(mind if provider_of(mind) else options["voice"])
+        self._sight = options["sight"]
         self.mind = self._model_mind(str(mind)) if provider_of(mind) else load_mind(mind, seed)
+        kind = type(self.mind)
+        self.name = mind if isinstance(mind, str) else f"{kind.__module__}:{kind.__qualname__}"
         self.voice: Voice | None = None
-        if (voice := options.get("voice")) is not None:
+        if (voice := options["voice"]) is not None:
             self.voice = self._model_voice(str(voice)) if provider_of(voice) else load_voice(voice)
             self.details["voice"] = voice if isinstance(voice, str) else type(self.voice).__name__
 
@@ -73,7 +60,7 @@ class MindSetup:
         model = self._model(name)
         from clankie.minds.llm import agents, prompt
 
-        path = self._options.get("prompt")
+        path = self._options["prompt"]
         wording = prompt.WORDING if path is None else _read_prompt(path)
         self.details["model"] = {
             "baseUrl": model.provider.url,
@@ -98,25 +85,20 @@ class MindSetup:
         from clankie.minds.llm.model import Model
 
         options, same_model = self._options, name == self._lead
-        timeout = options.get("timeout", defaults.MODEL_SECONDS)
-        if not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
-            raise ClankieError(f"timeout must be a number of seconds above 0, not {timeout!r}")
-        url = options.get("base_url") if provider == provider_of(self._lead) else None
+        url = options["base_url"] if provider == provider_of(self._lead) else None
         self.models.append(
             Model(
                 pkgutil.resolve_name(PROVIDERS[provider])(url),
                 model,
-                timeout=timeout,
-                price=options.get("price") if same_model else None,
-                params=_params(options.get("params")) if same_model else None,
+                timeout=options["timeout"],
+                price=options["price"] if same_model else None,
+                params=_params(options["params"]) if same_model else None,
             )
         )
         return self.models[-1]
 
 
-def _read_prompt(path: object) -> str:
-    if not isinstance(path, str | os.PathLike):
-        raise ClankieError(f"prompt must be a path, not {path!r:.80}")
+def _read_prompt(path: StrPath) -> str:
     if not (wording := read_text(path, MAX_PROMPT_BYTES)).strip():
         raise ClankieError(f"the prompt {os.fspath(path)!r} is empty")
     if "\0" in wording:
