@@ -111,8 +111,9 @@ def open_body(rom: Source | None, options: Options) -> LocalBody:
     )
 
 
-def open_journey(body: LocalBody, options: Options) -> Saves:
+def open_journey(body: LocalBody, given: Options) -> Saves:
     """The body's checkpoints. With `resume`, the body is moved to one."""
+    options = settled(given)
     journey = Journey(body, shelf := CheckpointStore(_path(options["checkpoint_dir"])))
     autosave = options["autosave"]
     saves = Saves(journey, rewind=options["rewind"], autosave=autosave)
