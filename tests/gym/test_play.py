@@ -6,7 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import clankie
-from clankie.contracts.observations import MINIMAP_LEGEND
+from clankie.contracts.text import MINIMAP_LEGEND
 from clankie.emulator import PRACTICE_CARTRIDGE
 from clankie.gym import PlayEnv
 from clankie.minds.guide import Guide

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from clankie.contracts.base import Model, Readable, Word
+from clankie.contracts.text import describe
 
 Direction = Literal["north", "south", "west", "east"]
 Condition = Literal["healthy", "asleep", "poisoned", "burned", "frozen", "paralyzed", "fainted"]
@@ -77,24 +78,6 @@ class Surroundings(Model):
     west: Neighbour
     east: Neighbour
     ahead: Neighbour
-
-
-MINIMAP_LEGEND = {
-    "@": "you",
-    "P": "person or object",
-    "D": "exit",
-    ".": "open",
-    "#": "solid",
-    '"': "tall grass",
-    "~": "water",
-    "^": "a ledge, jumped northward",
-    "v": "a ledge, jumped southward",
-    "<": "a ledge, jumped westward",
-    ">": "a ledge, jumped eastward",
-    "=": "a counter",
-    "*": "moving or slippery floor",
-    "!": "a hazard",
-}
 
 
 class Minimap(Model):
@@ -291,6 +274,4 @@ class Observation(Readable, Model):
         return next((member for member in self.party.members if member.slot == slot), None)
 
     def __str__(self) -> str:
-        from clankie.contracts.text import describe  # It is written in terms of these classes.
-
         return describe(self)

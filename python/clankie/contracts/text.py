@@ -1,23 +1,43 @@
 """An observation as compact text, for a model or a person."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from clankie.contracts.observations import (
-    MINIMAP_LEGEND,
-    Battle,
-    Entry,
-    Exits,
-    Member,
-    Menu,
-    Minimap,
-    Mode,
-    Move,
-    Observation,
-    Opponent,
-    Overworld,
-    Scene,
-)
+# An observation prints itself with this module, so this module cannot load it.
+if TYPE_CHECKING:
+    from clankie.contracts.observations import (
+        Battle,
+        Entry,
+        Exits,
+        Member,
+        Menu,
+        Minimap,
+        Move,
+        Observation,
+        Opponent,
+        Overworld,
+        Scene,
+    )
+
+MINIMAP_LEGEND = {
+    "@": "you",
+    "P": "person or object",
+    "D": "exit",
+    ".": "open",
+    "#": "solid",
+    '"': "tall grass",
+    "~": "water",
+    "^": "a ledge, jumped northward",
+    "v": "a ledge, jumped southward",
+    "<": "a ledge, jumped westward",
+    ">": "a ledge, jumped eastward",
+    "=": "a counter",
+    "*": "moving or slippery floor",
+    "!": "a hazard",
+}
 
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -53,7 +73,7 @@ def _lines(seen: Observation) -> Iterator[str]:
         yield from _battle(seen.battle, seen.fighter)
     if seen.dialog:
         yield f"dialog: {quote(seen.dialog.text)}"
-    if seen.menu and seen.scene.mode is Mode.NAMING:
+    if seen.menu and seen.scene.mode == "naming":
         yield _keyboard(seen.menu)
     elif seen.menu:
         yield from _menu(seen.menu)
@@ -76,7 +96,7 @@ def _condition(status: str | None) -> str:
 
 
 def _scene(scene: Scene) -> str:
-    if scene.mode is Mode.UNKNOWN:
+    if scene.mode == "unknown":
         return "unknown (not decoded: trust the frame)"
     if scene.waiting_for_dialog_advance:
         return f"{scene.mode}, text waits to be read"

@@ -9,7 +9,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from clankie.contracts import Mode, Observation
-from clankie.contracts.observations import MINIMAP_LEGEND, Condition, Direction, Overworld
+from clankie.contracts.observations import Condition, Direction, Overworld
+from clankie.contracts.text import MINIMAP_LEGEND
 
 _RADIUS = 12
 _SIDE = 2 * _RADIUS + 1

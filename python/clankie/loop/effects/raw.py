@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from clankie.contracts.actions import Action, ButtonPress
 from clankie.contracts.observations import (
-    MINIMAP_LEGEND,
     Direction,
     Menu,
     Mode,
@@ -13,6 +12,7 @@ from clankie.contracts.observations import (
     Overworld,
 )
 from clankie.contracts.results import Report
+from clankie.contracts.text import MINIMAP_LEGEND
 from clankie.loop.effects.state import battle_began, battle_ending
 
 _DIRECTIONS: dict[str, Direction] = {
