@@ -35,6 +35,7 @@ class Stopwatch:
 def seconds_per_turn(cartridge, seed, folder):
     whole, excluded, mind = Stopwatch(), Stopwatch(), Explorer(seed)
     mind.decide = excluded.timed(mind.decide)
+    mind.export_memory = excluded.timed(mind.export_memory)
     playthrough = prepare(cartridge, mind=mind, seed=seed, turns=TURNS, journal_dir=folder)
     session = playthrough.body._session
     playthrough.body._session = SimpleNamespace(

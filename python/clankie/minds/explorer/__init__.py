@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Hashable, Iterator
+from typing import Any
 
 from clankie.contracts import (
     Action,
@@ -43,6 +44,12 @@ class Explorer:
         self._situation: Hashable = None
         self._futile: list[Action] = []
         self._fumble: list[Button] = []
+
+    def export_memory(self) -> dict[str, object]:
+        return self._roamer.export()
+
+    def import_memory(self, state: dict[str, Any]) -> None:
+        self._roamer.restore(state)
 
     def decide(self, view: View) -> Decision:
         seen, last = view.observation, view.history[-1] if view.history else None

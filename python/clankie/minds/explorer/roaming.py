@@ -7,7 +7,7 @@ another try; when nothing at all is left, so is everything.
 import random
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from clankie.contracts import (
     Action,
@@ -66,6 +66,26 @@ class Roamer:
         self._done_with: set[Hashable] = set()
         self._exhausted: set[str] = set()
         self._pursued: Goal | None = None
+
+    def export(self) -> dict[str, object]:
+        """What was tried, and how maps join. Their ground is soon seen again."""
+        return {
+            "story": self._story,
+            "strikes": list(self._strikes.items()),
+            "everTried": list(self._ever_tried.items()),
+            "doneWith": list(self._done_with),
+            "exhausted": list(self._exhausted),
+            "neighbours": {name: list(chart.neighbours) for name, chart in self._charts.items()},
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._story = _frozen(state["story"])
+        self._strikes = Counter(dict(_frozen(state["strikes"])))
+        self._ever_tried = Counter(dict(_frozen(state["everTried"])))
+        self._done_with = set(_frozen(state["doneWith"]))
+        self._exhausted = set(state["exhausted"])
+        for name, neighbours in state["neighbours"].items():
+            self._charts[name].neighbours = set(neighbours)
 
     def review(self, seen: Observation, last: PastTurn | None) -> None:
         """Take in how the last goal went."""
@@ -171,6 +191,11 @@ class Roamer:
                     crossed[near] = crossed[place] + 1
                     queue.append(near)
         return min(found, default=None)
+
+
+def _frozen(value: object) -> Any:
+    """JSON has only lists, and a key is a tuple."""
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 def _exits(world: Overworld) -> Iterator[Exit]:
