@@ -1,6 +1,7 @@
 """What a journey has learned goes wherever its game goes."""
 
 import gzip
+import json
 
 import pytest
 
@@ -10,8 +11,9 @@ from clankie import ClankieError
 from clankie.body.local import LocalBody
 from clankie.contracts import AdvanceDialog, FrameAdvance, LoadCheckpoint, TravelTo, WalkTo
 from clankie.minds.explorer import Explorer
+from clankie.run.assembly import prepare, run_to_end
 
-WAIT, TO_BED = FrameAdvance(frames=1), TravelTo(place="Home 2F")
+WAIT = FrameAdvance(frames=1)
 
 
 @pytest.fixture
@@ -21,23 +23,30 @@ def play(tmp_path):
 
 @pytest.fixture
 def away(play):
-    """The id of a checkpoint that is too far from the bedroom for it to be a neighbour."""
     return play("guide", seed=1, until="starter").checkpoint_id
 
 
-def statuses(play, *actions, **options):
-    mind = Says(AdvanceDialog(), *actions, WAIT)
-    play(mind, turns=len(actions) + 2, autosave=0, **options)
-    return [past.status for past in mind.views[-1].history[1:]]
+@pytest.fixture
+def maps_known(tmp_path):
+    def after(action, **options):
+        run = prepare(None, mind=Says(action), turns=1, checkpoint_dir=tmp_path, **options)
+        run_to_end(run)
+        return len(json.loads(run.body.routes())["visited"])
+
+    return after
 
 
-def test_a_resumed_run_knows_the_way_to_its_bedroom(play, away):
-    assert statuses(play, TO_BED, resume=True) == ["completed"]
+def test_the_routes_come_with_a_checkpoint_that_is_resumed_or_loaded(away, maps_known):
+    assert maps_known(WAIT, resume=away) >= 3
+    assert maps_known(LoadCheckpoint(checkpoint_id=away)) >= 3
 
 
-def test_so_does_a_run_that_loads_a_checkpoint_from_another(play, away):
-    load = LoadCheckpoint(checkpoint_id=away)
-    assert statuses(play, load, AdvanceDialog(), TO_BED) == ["completed"] * 3
+def test_a_resumed_run_finds_its_bedroom(play, rom):
+    """The practice cartridge marks every map that was visited, and FireRed only its towns."""
+    play("guide", rom=rom("firered"), seed=1, until="starter")
+    mind = Says(AdvanceDialog(), TravelTo(place="players-house-2f"))
+    play(mind, rom=rom("firered"), turns=3, resume=True)
+    assert mind.views[-1].history[-1].status != "rejected"
 
 
 def test_a_rewind_keeps_what_was_learned_since(play):
@@ -49,11 +58,11 @@ def test_a_rewind_keeps_what_was_learned_since(play):
     assert [len(view.signals.learned_transitions) for view in mind.views[::2]] == [0, 1]
 
 
-@pytest.mark.parametrize("damage", [b"", gzip.compress(b"{}"), None])
-def test_a_damaged_memory_costs_only_itself(play, away, tmp_path, caplog, damage):
+@pytest.mark.parametrize("damage", [b"", gzip.compress(b"{}"), None], ids=range(3))
+def test_a_damaged_memory_costs_only_itself(play, away, maps_known, tmp_path, caplog, damage):
     path = tmp_path / away / "memory.json.gz"
     path.unlink() if damage is None else path.write_bytes(damage)
-    assert statuses(play, TO_BED, resume=True) == ["rejected"]
+    assert maps_known(WAIT, resume=away) == 1
     assert f"the memory in {away} was passed over" in caplog.text
     assert "starter" in play(Says(WAIT), turns=0, resume=away).milestones
 
