@@ -3,11 +3,14 @@ import json
 import os
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import keyring
 import pytest
 from keyring.backend import KeyringBackend
+from keyring.backends.chainer import ChainerBackend
 
 from clankie import ClankieError
 from clankie.world import credentials
@@ -147,3 +150,61 @@ def test_a_tilde_that_names_nobody_is_a_plain_name(tmp_path, monkeypatch):
     monkeypatch.setenv("CLANKIE_CREDENTIALS_FILE", "~keys.json")
     credentials.save(WORLD, KEY)
     assert (tmp_path / "~keys.json").read_text() == CLEAN
+
+
+@pytest.fixture
+def no_file(tmp_path, monkeypatch):
+    """The default file, which is used only if the keyring is not."""
+    monkeypatch.delenv("CLANKIE_CREDENTIALS_FILE")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    return tmp_path / "clankie" / "credentials.json"
+
+
+@pytest.mark.parametrize("kind", [credentials.FileStore, credentials.KeyringStore])
+def test_entries_that_are_set_at_once_are_all_kept(no_file, monkeypatch, kind):
+    def slowly(store):
+        found = entries(store)
+        time.sleep(0.01)
+        return found
+
+    entries, names = kind.entries, [f"id{n}" for n in range(4)]
+    if kind is credentials.KeyringStore:
+        monkeypatch.setattr(keyring.core, "_keyring_backend", Memory())
+    monkeypatch.setattr(kind, "entries", slowly)
+    with ThreadPoolExecutor(len(names)) as pool:
+        [*pool.map(credentials.save, names, [KEY] * len(names))]
+    assert [entry["id"] for entry in credentials.listing()] == names
+
+
+class Plaintext(Memory):
+    priority = 0.5
+
+
+class ReadOnly(Memory):
+    priority = 9
+
+    def set_password(self, service, name, secret):
+        raise NotImplementedError
+
+
+def chain(monkeypatch, *links):
+    monkeypatch.setattr(keyring.backend, "get_all_keyring", lambda: links)
+    monkeypatch.setattr(keyring.core, "_keyring_backend", ChainerBackend())
+
+
+def test_a_chain_of_unfit_keyrings_is_read_but_given_no_secret(no_file, monkeypatch):
+    chain(monkeypatch, plain := Plaintext(), Plaintext())
+    plain.kept["bot.clankie.credentials", WORLD] = json.dumps({"type": "api", "key": "o" * 40})
+    assert credentials.world_credential() == "o" * 40
+    credentials.save(WORLD, KEY)
+    assert (no_file.read_text(), credentials.world_credential()) == (CLEAN, KEY)
+    assert KEY not in str(plain.kept)
+
+
+def test_a_chain_gives_a_secret_only_to_a_fit_keyring(no_file, monkeypatch):
+    chain(monkeypatch, ReadOnly(), plain := Plaintext())
+    with pytest.raises(ClankieError, match="CLANKIE_CREDENTIALS_FILE"):
+        credentials.save(WORLD, KEY)
+    chain(monkeypatch, ReadOnly(), fit := Memory(), plain)
+    credentials.save(WORLD, KEY)
+    assert (KEY in str(fit.kept), plain.kept, no_file.exists()) == (True, {}, False)

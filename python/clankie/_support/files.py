@@ -48,8 +48,21 @@ def gunzip(packed: bytes, limit: int) -> bytes | None:
     return data if inflater.eof and len(data) <= limit else None
 
 
+@contextmanager
+def locked(path: Path, seconds: float = 0) -> Iterator[None]:
+    """Raises `TimeoutError` if another holds the lock for longer. Dying releases it."""
+    import filelock
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with filelock.FileLock(path, timeout=seconds, mode=0o600):
+        yield
+
+
 def try_lock(file: FileIO, *, shared: bool = False) -> bool:
-    """False if another open file holds the lock. Closing the file, or dying, releases it."""
+    """False if another open file holds the lock. Closing the file, or dying, releases it.
+
+    This is for a file that is read while it is locked, which `locked` would forbid on Windows.
+    """
     try:
         if sys.platform == "win32":
             import msvcrt

@@ -3,11 +3,11 @@
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from clankie._support.files import expanded, open_private, replacing, try_lock
+from clankie._support.files import expanded, locked, replacing
 from clankie.batch.jobs import Job, Row
 from clankie.batch.lines import Charge, Line, Result
 from clankie.errors import ClankieError
@@ -168,9 +168,11 @@ def open_store(folder: Path, max_cost: float | None = None) -> Iterator[Store]:
     folder = expanded(folder).absolute()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with open_private(folder / ".lock", "ab") as lock:
-            if not try_lock(lock):
-                raise ClankieError(f"another batch is using {str(folder)!r}")
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(locked(folder / ".lock"))
+            except TimeoutError:
+                raise ClankieError(f"another batch is using {str(folder)!r}") from None
             yield Store(folder, max_cost)
     except OSError as error:
         raise ClankieError(f"cannot write in {str(folder)!r}: {error.strerror or error}") from None

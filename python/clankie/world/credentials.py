@@ -3,11 +3,11 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from clankie._support.files import expanded, write_privately
+from clankie._support.files import expanded, locked, state_home, write_privately
 from clankie._support.textfiles import UnreadableError, read_text
 from clankie.errors import ClankieError
 
@@ -16,6 +16,7 @@ FORBIDDEN_VARIABLE = "CLANKIE_WORLD_CREDENTIAL"
 MAX_BYTES = 1024 * 1024
 _WORLD_KEY_LENGTHS = range(32, 513)
 _SERVICE, _INDEX = "bot.clankie.credentials", "__index__"
+_SECONDS_TO_WAIT = 30
 
 
 class CredentialError(ClankieError):
@@ -52,15 +53,17 @@ class FileStore:
         return {normalise(name): entry for name, entry in stored.items()}
 
     def write(self, name: str, entry: dict[str, str] | None) -> None:
-        entries = self.entries()
-        if entry is None:
-            del entries[name]
-        else:
-            entries[name] = entry
         try:
-            write_privately(self._path.resolve(), json.dumps(entries, indent=2).encode() + b"\n")
+            path = self._path.resolve()
+            with locked(path.with_name(f".{path.name}.lock"), _SECONDS_TO_WAIT):
+                entries = self.entries()
+                if entry is None:
+                    entries.pop(name, None)
+                else:
+                    entries[name] = entry
+                write_privately(path, json.dumps(entries, indent=2).encode() + b"\n")
         except OSError as error:
-            raise self._fault(error.strerror) from None
+            raise self._fault(error.strerror or error) from None
 
     def _fault(self, cause: object) -> CredentialError:
         return CredentialError("store_unavailable", f"cannot use {str(self._path)!r}: {cause}")
@@ -72,9 +75,15 @@ class FileStore:
 class KeyringStore:
     """A keyring cannot list, so one more account holds the ids."""
 
-    def usable(self) -> bool:
+    def fit(self) -> list[Any]:
+        """The backends that may be given a secret. A chain has priority whatever is in it."""
         with self._keyring() as keyring:
+            backend = keyring.get_keyring()
             # A priority of 1 is the library's own mark of a backend that is fit for use.
+            return [link for link in getattr(backend, "backends", [backend]) if link.priority >= 1]
+
+    def readable(self) -> bool:
+        with self._keyring() as keyring:
             return bool(keyring.get_keyring().priority >= 1)
 
     def entries(self) -> dict[str, Any]:
@@ -84,14 +93,23 @@ class KeyringStore:
             return {name: json.loads(entry) for name, entry in stored.items() if entry}
 
     def write(self, name: str, entry: dict[str, str] | None) -> None:
-        names = self.entries().keys() - {name}
-        with self._keyring() as keyring:
+        lock = expanded(state_home()) / "keyring.lock"
+        with self._keyring() as keyring, locked(lock, _SECONDS_TO_WAIT):
+            names = self.entries().keys() - {name}
             if entry is None:
                 keyring.delete_password(_SERVICE, name)
             else:
-                keyring.set_password(_SERVICE, name, json.dumps(entry))
+                self._set(name, json.dumps(entry))
                 names.add(name)
             keyring.set_password(_SERVICE, _INDEX, json.dumps(sorted(names)))
+
+    def _set(self, name: str, secret: str) -> None:
+        for backend in self.fit():
+            # Some only hand out one service's tokens.
+            with suppress(NotImplementedError):
+                backend.set_password(_SERVICE, name, secret)
+                return
+        raise NotImplementedError
 
     @contextmanager
     def _keyring(self) -> Iterator[Any]:
@@ -99,6 +117,8 @@ class KeyringStore:
 
         try:
             yield keyring
+        except CredentialError:
+            raise
         except Exception as error:  # Each backend raises its own, and may quote what it was given.
             detail = f"cannot use {self} ({type(error).__name__}); CLANKIE_CREDENTIALS_FILE names"
             raise CredentialError("store_unavailable", f"{detail} a file to use instead") from None
@@ -113,7 +133,10 @@ def stores() -> list[Store]:
         return [FileStore(expanded(chosen))]
     folder = expanded(os.environ.get("XDG_CONFIG_HOME") or "~/.config")
     file = FileStore(folder / "clankie" / "credentials.json")
-    return [keyring, file] if (keyring := KeyringStore()).usable() else [file]
+    if (keyring := KeyringStore()).fit():
+        return [keyring, file]
+    # An unfit chain gets no new secret, but may hold one.
+    return [file, keyring] if keyring.readable() else [file]
 
 
 def world_credential() -> str | None:
