@@ -2,13 +2,13 @@
 
 import logging
 import os
-import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
+from clankie._support import signals
 from clankie._support.files import expanded
 from clankie.cli import options, program, run
 from clankie.cli.output import print_json, printable
@@ -56,7 +56,7 @@ def serve(
         bool, Option("--unpaced", help="For tests: games move only in actions, at full speed.")
     ] = False,
 ) -> None:
-    """Run the world until Ctrl-C or SIGTERM, which save every game."""
+    """Run the world until Ctrl-C, SIGTERM or SIGHUP, which save every game."""
     import trio
 
     from clankie_host.console import HostedGame
@@ -72,7 +72,12 @@ def serve(
             raise ClankieError(f"{rom!r} is a second {game.id}, and a world hosts one of each game")
     paced = not unpaced and os.environ.get("WORLD_PACE", "").strip() != "0"
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.INFO)
-    trio.run(_serve, Rules(games, name, seats, paced, speed, travel_badges), doors)
+    store = _store()
+    trio.run(_serve, Rules(games, name, seats, paced, speed, travel_badges), store, doors)
+    if failures := store.backlog.retry():
+        for failure in failures:
+            print(printable(f"clankie-host: a game was not saved: {failure}"), file=sys.stderr)
+        raise Exit(1)
 
 
 @app.command()
@@ -126,6 +131,8 @@ def takeover(
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("clankie-host: a host needs Unix sockets; on Windows, run it under WSL")
     run(app, "clankie-host")
 
 
@@ -158,6 +165,8 @@ def _doors(
         socket = _store().root / "host.sock"
     if bool(tcp and tcp.tls) != bool(cert):
         raise ClankieError("--listen tls://HOST:PORT and --cert go together")
+    if key and not cert:
+        raise ClankieError("--key is the key of a --cert")
     if cert:
         tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         try:
@@ -167,19 +176,21 @@ def _doors(
             cause = pem if isinstance(error, ssl.SSLError) else error.strerror
             raise ClankieError(f"cannot use --cert {str(cert)!r}: {cause}") from None
     origin = watch_origin and watch_origin.rstrip("/")
+    if origin and not origin.startswith(("http://", "https://")):
+        raise ClankieError(f"--watch-origin is an http:// or https:// URL, not {watch_origin!r}")
     return Doors(UnixAddress(expanded(socket)) if socket else None, tcp, tls, origin)
 
 
-async def _serve(rules: "Rules", doors: "Doors") -> None:
+async def _serve(rules: "Rules", store: "Store", doors: "Doors") -> None:
     import trio
 
     from clankie_host.server import serving
 
-    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-        async with serving(rules, _store(), doors) as (_, opened):
+    with trio.open_signal_receiver(*signals.stopping()) as received:
+        async with serving(rules, store, doors) as (_, opened):
             where = " and ".join(str(door) for door in (opened.socket, opened.tcp) if door)
             print(printable(f"hosting {', '.join(rules.games)} at {where}"), flush=True)
-            await anext(signals)
+            await anext(received)
 
 
 def _ask(operation: str, **given: object) -> dict[str, Any]:

@@ -24,6 +24,10 @@ _CAPABILITIES = [*dict.fromkeys(o.capability for o in wire.OPERATIONS.values() i
 _LIMITS = wire.SeatLimits(
     max_inputs_per_action=MAX_INPUTS, max_frames_per_action=MAX_FRAMES, stall_timeout_ms=5000
 )
+_UNSAVED = (
+    "the seat is free, but its game could not be written to disk; "
+    "the host keeps it and tries again for as long as it runs"
+)
 
 
 class Takeover(wire.Strict):
@@ -52,7 +56,8 @@ async def for_player(world: World, line: bytes, origin: str) -> Reply:
         case _, wire.Watch() as watch:
             told = _watch(seat, watch, origin)
         case "world.leave", _:
-            await world.leave(seat)
+            if not await world.leave(seat):
+                raise RefusedError(Code.INTERNAL, _UNSAVED)
             told = {"sessionId": seat.id, "endedAt": timestamp()}
         case "world.session", _:
             told = {"worldId": world.rules.name, **seat.session()}
@@ -98,7 +103,8 @@ async def for_operator(world: World, line: bytes) -> Reply:
         state = trial.save_state()
     seat = world.named(given.name)
     seat.take_over(state, given.presses)
-    await seat.save()
+    if not await seat.save():
+        raise RefusedError(Code.INTERNAL, "it was taken over, but its game could not be saved")
     return {"ok": True, **seat.session()}
 
 
@@ -107,7 +113,7 @@ async def _join(world: World, request: wire.Request) -> Reply:
     if version != wire.PROTOCOL_VERSION:
         raise RefusedError(Code.PROTOCOL_MISMATCH, "this world speaks protocol 3")
     credential = request.credential.get_secret_value() if request.credential else ""
-    seat, token = await world.join(credential, _parse(wire.Join, request.input))
+    seat, token, occupied = await world.join(credential, _parse(wire.Join, request.input))
     games = {
         game.id: wire.FullGame(title=game.title, milestones=[*game.milestones])
         for game in world.rules.games.values()
@@ -123,6 +129,7 @@ async def _join(world: World, request: wire.Request) -> Reply:
         capabilities=[*_CAPABILITIES, wire.FULL] if seat.full else _CAPABILITIES,
         limits=_LIMITS,
         games=games if seat.full else None,
+        occupied=(occupied and seat.full) or None,
     )
     return joined.model_dump(exclude_none=True)
 

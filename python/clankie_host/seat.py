@@ -22,6 +22,7 @@ from clankie_host.store import Answered, Locker, Player, Sitting
 T = TypeVar("T")
 REQUESTS_PER_SECOND = 500
 REPLIES_KEPT = 16
+WITHDRAWN = "its credential was withdrawn"
 _MOST_WAITING = 8
 
 _log = logging.getLogger("clankie.host")
@@ -31,8 +32,9 @@ class Seat:
     def __init__(self, locker: Locker, player: Player, sitting: Sitting, console: Console) -> None:
         self.locker, self.player, self.sitting, self.console = locker, player, sitting, console
         self.id = sitting.session_id
-        self.full = sitting.join.harness == wire.FULL_HARNESS
-        self.ended = False
+        self.full = sitting.join.full
+        self.ended: str | None = None
+        """Why it has."""
         self.heard = trio.current_time()
         self.requests = Allowance(REQUESTS_PER_SECOND, 2 * REQUESTS_PER_SECOND)
         self.listening = Allowance(100, 200)
@@ -49,6 +51,11 @@ class Seat:
         self._spent = self.locker.spent_keys(self.sitting)
         if last and last.session_id == self.id:
             self._answered[last.key] = last
+
+    def require_live(self) -> None:
+        """The operator withdraws a credential from another process, so only its file can tell."""
+        if why := self.ended or (None if self.locker.admits(self.sitting) else WITHDRAWN):
+            raise ended(why)
 
     def session(self) -> Reply:
         return {
@@ -92,8 +99,7 @@ class Seat:
                 return {**known.reply, "replayed": True}
             if key in self._spent:
                 raise RefusedError(Code.KEY_SPENT, "that action was begun, and its reply is gone")
-            if self.ended:
-                raise RefusedError(Code.SESSION_ENDED, "the session has ended")
+            self.require_live()
             reply = await self._run(given)
             self._answered[key] = Answered(
                 session_id=self.id, key=key, action=given.action, reply=reply
@@ -148,8 +154,8 @@ class Seat:
         self._sit(body_generation=console.generation, game_id=console.game.id)
         self.console = console
 
-    async def save(self, console: Console | None = None) -> None:
-        """A failure costs the save, and never the seat."""
+    async def save(self, console: Console | None = None) -> bool:
+        """Says whether it is on disk. If not it waits in the store's backlog, and play goes on."""
         async with self._saving:
             console = console or self.console
             last = next(reversed(self._answered.values()), None)
@@ -159,6 +165,8 @@ class Seat:
                 )
             except ClankieError as error:
                 _log.warning("the progress of %r was not saved: %s", self.player.name, error)
+                return False
+            return True
 
     def note(self, kind: str, **facts: Any) -> None:
         try:
@@ -181,6 +189,10 @@ class Seat:
             "png": moment.png,
             "digest": moment.sight.picture.digest,
         }
+
+
+def ended(why: str) -> RefusedError:
+    return RefusedError(Code.SESSION_ENDED, f"the session has ended: {why}")
 
 
 def _line(kind: str, **facts: Any) -> dict[str, Any]:

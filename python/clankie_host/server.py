@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import resource
 import socket
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -24,7 +25,8 @@ from clankie_host.guards import RefusedError, Reply
 from clankie_host.store import Store
 from clankie_host.world import Rules, World
 
-MAX_CONNECTIONS = 512
+MAX_WAITING = 256
+"""Connections at one door that are not being answered."""
 PATIENCE = 5.0
 """Seconds that a client has to send its request, and again to take the reply."""
 _STATUSES: dict[str, int] = {
@@ -75,10 +77,15 @@ async def serving(rules: Rules, store: Store, doors: Doors) -> AsyncIterator[tup
 
 @contextmanager
 def _only_host(store: Store) -> Iterator[None]:
-    with files.open_private(store.operator_socket.parent / "lock", "ab") as file:
-        if not files.try_lock(file):
-            where = f"{str(store.root)!r}: give this one its own WORLD_STATE_DIR"
-            raise ClankieError(f"another host is serving {where}")
+    where = repr(str(store.root))
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(files.locked(store.operator_socket.parent / "lock"))
+        except TimeoutError:
+            advice = "give this one its own WORLD_STATE_DIR"
+            raise ClankieError(f"another host is serving {where}: {advice}") from None
+        except OSError as error:
+            raise ClankieError(f"cannot keep a world in {where}: {error.strerror}") from None
         yield
 
 
@@ -92,26 +99,51 @@ def _bound(address: UnixAddress) -> Iterator[trio.SocketListener]:
                 if address.path.is_socket() and probe.connect_ex(path) == errno.ECONNREFUSED:
                     address.path.unlink()
                 listener.bind(path)
-            listener.listen(MAX_CONNECTIONS)
+            listener.listen(socket.SOMAXCONN)
         except OSError as error:
             raise ClankieError(f"cannot listen on {address}: {error.strerror or error}") from None
         try:
             yield trio.SocketListener(trio.socket.from_stdlib_socket(listener))
         finally:
-            address.path.unlink(missing_ok=True)
+            # The next host removes it, if this one cannot.
+            with suppress(OSError):
+                address.path.unlink()
+
+
+class _Lobby:
+    """When it is full, whoever has waited longest is put out. A player's request comes at once."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._waiting: dict[trio.CancelScope, None] = {}
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Raises `trio.TooSlowError` if time runs out, or room does."""
+        if len(self._waiting) >= self._room:
+            longest = next(iter(self._waiting))
+            del self._waiting[longest]
+            longest.cancel()
+        with trio.fail_after(PATIENCE) as scope:
+            self._waiting[scope] = None
+            try:
+                yield
+            finally:
+                self._waiting.pop(scope, None)
 
 
 class _Porter:
     def __init__(self, world: World, doors: Doors, tcp: TcpAddress) -> None:
         self._world, self._doors, self._tcp = world, doors, tcp
-        self._connections = 0
+        # Saves need descriptors too, and macOS allows a process only 256.
+        most, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        room = MAX_WAITING if most == resource.RLIM_INFINITY else min(MAX_WAITING, most // 5)
+        self._operators, self._local, self._remote = _Lobby(room), _Lobby(room), _Lobby(room)
 
     async def operator(self, stream: trio.SocketStream) -> None:
-        await self._attend(stream, partial(operations.for_operator, self._world))
+        await self._attend(stream, self._operators, partial(operations.for_operator, self._world))
 
     async def player(self, plain: trio.SocketStream) -> None:
-        if self._connections >= MAX_CONNECTIONS:
-            return
         doors, tcp = self._doors, self._tcp
         stream: trio.abc.Stream = plain
         remote = plain.socket.family != socket.AF_UNIX
@@ -126,28 +158,25 @@ class _Porter:
                 raise RefusedError(Code.NOT_SUPPORTED, "this port serves only sound")
             return await operations.for_player(self._world, line, origin)
 
-        self._connections += 1
-        try:
-            await self._attend(stream, answer)
-        finally:
-            self._connections -= 1
+        await self._attend(stream, self._remote if remote else self._local, answer)
 
     async def _attend(
-        self, stream: trio.abc.Stream, answer: Callable[[bytes], Awaitable[Reply]]
+        self, stream: trio.abc.Stream, lobby: _Lobby, answer: Callable[[bytes], Awaitable[Reply]]
     ) -> None:
         with suppress(*BROKEN):
             try:
-                with trio.fail_after(PATIENCE):
+                with lobby.waiting():
                     line, rest = await read_line(stream, wire.MAX_REQUEST_BYTES)
                     if line.rstrip().endswith((b" HTTP/1.1", b" HTTP/1.0")):
                         await self._sound(stream, line + rest)
                         return
             except (FramingError, EOFError) as error:
-                await _turn_away(stream, RefusedError(Code.INVALID_INPUT, str(error)))
+                with lobby.waiting():
+                    await _turn_away(stream, RefusedError(Code.INVALID_INPUT, str(error)))
                 return
             # No deadline here: an action goes on to its end even if its sender has gone.
             reply = await _answered(answer, line)
-            with trio.fail_after(PATIENCE):
+            with lobby.waiting():
                 await stream.send_all(reply)
                 await stream.aclose()
 

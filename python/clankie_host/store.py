@@ -6,6 +6,7 @@ import hmac
 import logging
 import re
 import secrets
+import threading
 import unicodedata
 import zlib
 from collections.abc import Iterator
@@ -64,11 +65,43 @@ class _Heading(Model):
     last: Answered | None
 
 
+class Backlog:
+    """Saves that could not be written. They stand in for their files until they can be."""
+
+    def __init__(self) -> None:
+        self.waiting: dict[Path, bytes] = {}
+        self._locks: dict[Path, threading.RLock] = {}
+
+    def read(self, path: Path) -> bytes:
+        return self.waiting.get(path) or path.read_bytes()
+
+    def write(self, path: Path, contents: bytes) -> None:
+        with self._locks.setdefault(path, threading.RLock()):
+            try:
+                _write(path, contents)
+            except ClankieError:
+                self.waiting[path] = contents
+                raise
+            self.waiting.pop(path, None)
+
+    def retry(self) -> list[ClankieError]:
+        """Gives the failures that remain."""
+        failures = []
+        for path in [*self.waiting]:
+            try:
+                with self._locks[path]:
+                    if contents := self.waiting.get(path):
+                        self.write(path, contents)
+            except ClankieError as error:
+                failures.append(error)
+        return failures
+
+
 class Locker:
     """One player's folder."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, backlog: Backlog) -> None:
+        self._path, self._backlog = path, backlog
 
     def player(self) -> Player | None:
         return _read(self._path / "player.json", Player)
@@ -83,12 +116,21 @@ class Locker:
         _write(self._path / "seat.json", sitting.model_dump_json().encode())
 
     def rise(self) -> None:
-        (self._path / "seat.json").unlink(missing_ok=True)
+        """A seat whose file stays comes back after a restart, and then falls silent."""
+        try:
+            (path := self._path / "seat.json").unlink(missing_ok=True)
+        except OSError as error:
+            _log.warning("cannot remove %r: %s", str(path), error.strerror)
+
+    def admits(self, sitting: Sitting) -> bool:
+        """Whether the credential that this session began with is still the player's."""
+        player = self.player()
+        return player is not None and player.credential_sha256 == sitting.credential_sha256
 
     def progress(self, game: str) -> tuple[bytes | None, Answered | None]:
         path = self._progress(game)
         try:
-            heading, _, state = gzip.decompress(path.read_bytes()).partition(b"\n")
+            heading, _, state = gzip.decompress(self._backlog.read(path)).partition(b"\n")
             return state, _Heading.model_validate_json(heading).last
         except FileNotFoundError:
             return None, None
@@ -98,7 +140,7 @@ class Locker:
     def keep(self, game: str, state: bytes, last: Answered | None) -> None:
         """One file holds both, so a reply survives only with the game that it tells of."""
         heading = _Heading(last=last).model_dump_json().encode()
-        _write(self._progress(game), gzipped(heading + b"\n" + state))
+        self._backlog.write(self._progress(game), gzipped(heading + b"\n" + state))
 
     def record(self, sitting: Sitting, line: dict[str, Any]) -> None:
         path = self._journal(sitting)
@@ -138,6 +180,7 @@ class Locker:
 class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.backlog = Backlog()
         self.operator_socket = root / "operator" / "host.sock"
 
     def make(self) -> None:
@@ -177,7 +220,7 @@ class Store:
 
     def seated(self) -> Iterator[tuple[Locker, Player, Sitting]]:
         for path in sorted(self.root.glob("players/*/seat.json")):
-            locker = Locker(path.parent)
+            locker = Locker(path.parent, self.backlog)
             try:
                 if (player := locker.player()) and (sitting := locker.sitting()):
                     yield locker, player, sitting
@@ -185,7 +228,7 @@ class Store:
                 _log.warning("a seat was not restored: %s", error)
 
     def _locker(self, folder: str) -> Locker:
-        return Locker(self.root / "players" / folder)
+        return Locker(self.root / "players" / folder, self.backlog)
 
 
 def folded(name: str) -> str:

@@ -1,6 +1,5 @@
 """Plays whichever of a batch's jobs have no result yet."""
 
-import signal
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from typing import Protocol
 
 import trio
 
-from clankie._support import defaults
+from clankie._support import defaults, signals
 from clankie._support.extras import require
 from clankie.batch.attempt import Ending
 from clankie.batch.jobs import Job, Row
@@ -153,9 +152,9 @@ class Batch:
 
 
 async def _stop_when_terminated() -> None:
-    """A scheduler's or a container's request to stop is as good as Ctrl-C."""
-    with trio.open_signal_receiver(signal.SIGTERM) as signals:
-        async for _ in signals:
+    """A scheduler's or a container's request to stop, or a hangup, is as good as Ctrl-C."""
+    with trio.open_signal_receiver(*signals.stopping()) as received:
+        async for _ in received:
             raise KeyboardInterrupt
 
 

@@ -1,6 +1,7 @@
 """One seat's session with a world: joining, and requests that are safe to send again."""
 
-import contextlib
+import logging
+import secrets
 from collections.abc import Callable, Mapping
 from typing import Any, Self, TypeVar
 
@@ -23,11 +24,14 @@ PATIENCE = 20.0
 """Seconds for which a seated client keeps trying: long enough for a host to restart."""
 JOIN_PATIENCE = 2.0
 TIMEOUT = 10.0
+_LEAVING_SECONDS = 2
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 1.0
 _DETAIL = 300
 _SHORTEST_SECRET = 16
 _USUAL_GAMES = ("firered", "emerald")
 _SEAT_OVER = (Code.UNAUTHENTICATED, Code.SESSION_ENDED, Code.NOT_YOUR_SESSION)
+
+_log = logging.getLogger("clankie.world")
 
 
 class JoinRefusal(Word):
@@ -145,6 +149,8 @@ class SeatClient:
         self.address = address
         self.joined = joined
         self.full = wire.FULL in joined.capabilities
+        self.unsaved = False
+        """The world said, on leaving, that it could not save the game."""
         self._left = False
 
     @classmethod
@@ -159,11 +165,8 @@ class SeatClient:
                 display_name="Clankie",
                 harness=harness,
             )
-            request = {"operation": "world.join", "input": join.model_dump()}
-            request["credential"] = credential
             try:
-                accept = wire.Joined.model_validate
-                joined = await call(address, request, accept, patience=JOIN_PATIENCE)
+                joined = await _join_alone(address, join, credential)
                 break
             except CallError as error:
                 if not game and error.refusal and any(error.refusal.hosted or ()):
@@ -215,8 +218,38 @@ class SeatClient:
         """Sent once, even when cancelled. A seat that does not hear it is left to expire."""
         if not self._left:
             self._left = True
-            with trio.move_on_after(2, shield=True), contextlib.suppress(CallError):
-                await self.call("world.leave", None, dict, patience=0.2)
+            try:
+                with trio.fail_after(_LEAVING_SECONDS, shield=True):
+                    await self.call("world.leave", None, dict, patience=0.2)
+            except trio.TooSlowError:
+                _log.warning("the world did not confirm in time that it saved the game")
+            except CallError as error:
+                if not error.seat_over:
+                    self.unsaved = error.code == Code.INTERNAL
+                    _log.warning("the world did not confirm that it saved the game: %s", error)
+
+
+async def _join_alone(address: Address, join: wire.Join, credential: str) -> wire.Joined:
+    """An identical join shares the live seat, so one that finds it occupied is made to differ."""
+    sendings: list[None] = []
+
+    async def send(asked: wire.Join) -> wire.Joined:
+        request = {"operation": "world.join", "input": asked.model_dump(), "credential": credential}
+        return await call(
+            address,
+            request,
+            wire.Joined.model_validate,
+            patience=JOIN_PATIENCE,
+            on_try=lambda: sendings.append(None),
+        )
+
+    joined = await send(join)
+    if not joined.occupied:
+        return joined
+    # After a lost reply, the occupant may be this same run.
+    if len(sendings) == 1:
+        _log.warning("another run held this credential's seat, and has lost it to this one")
+    return await send(join.model_copy(update={"harness": f"{join.harness}+{secrets.token_hex(8)}"}))
 
 
 def refusal_of(error: CallError) -> JoinRefusedError:

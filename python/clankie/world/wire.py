@@ -83,6 +83,11 @@ class Join(Strict):
     display_name: str = _text(64)
     harness: str = _text(64)
 
+    @property
+    def full(self) -> bool:
+        """After a `+` may come a run's own mark, which makes its join unlike any other's."""
+        return self.harness.partition("+")[0] == FULL_HARNESS
+
 
 class Watch(Strict):
     visibility: Literal["unlisted", "off"]
@@ -174,6 +179,8 @@ class Joined(Model):
     capabilities: list[str]
     limits: SeatLimits
     games: dict[str, FullGame] | None = None
+    occupied: bool | None = None
+    """With `FULL`: the player had a seat already."""
 
 
 class Granted(Model):
