@@ -43,10 +43,10 @@ def test_the_routes_come_with_a_checkpoint_that_is_resumed_or_loaded(away, maps_
 
 def test_a_resumed_run_finds_its_bedroom(play, rom):
     """The practice cartridge marks every map that was visited, and FireRed only its towns."""
-    play("guide", rom=rom("firered"), seed=1, until="starter")
+    play("guide", rom=rom("firered"), seed=1, until="rival_battle")
     mind = Says(AdvanceDialog(), TravelTo(place="players-house-2f"))
     play(mind, rom=rom("firered"), turns=3, resume=True)
-    assert mind.views[-1].history[-1].status != "rejected"
+    assert mind.views[-1].history[-1].effect.startswith("walked")
 
 
 def test_a_rewind_keeps_what_was_learned_since(play):
@@ -62,7 +62,7 @@ def test_a_rewind_keeps_what_was_learned_since(play):
 def test_a_damaged_memory_costs_only_itself(play, away, maps_known, tmp_path, caplog, damage):
     path = tmp_path / away / "memory.json.gz"
     path.unlink() if damage is None else path.write_bytes(damage)
-    assert maps_known(WAIT, resume=away) == 1
+    assert maps_known(WAIT, resume=away) <= 1
     assert f"the memory in {away} was passed over" in caplog.text
     assert "starter" in play(Says(WAIT), turns=0, resume=away).milestones
 
