@@ -1,38 +1,11 @@
-import re
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from builders import HOSTED_ONLY
 from clankie import ClankieError, Decision, Limits
-from clankie.contracts import ButtonPress, Mode, Phase, RefusalCode, Status, StopReason, WalkTo
+from clankie.contracts import ButtonPress, Mode, Status, StopReason, WalkTo
 from clankie.contracts.actions import CATALOGUE, tools
 from clankie.contracts.parsing import parse_action, parse_decision
-
-RUST = Path(__file__).parents[2] / "crates/gba_core/src"
-
-
-def rust_variants(file, enum):
-    body = (RUST / file).read_text().split(f"pub enum {enum} {{")[1].split("\n}")[0]
-    names = re.findall(r"^    ([A-Z]\w*)", body, re.MULTILINE)
-    return {re.sub(r"(?<!^)([A-Z])", r"_\1", name).lower() for name in names}
-
-
-@pytest.mark.parametrize(
-    ("ours", "file", "enum"),
-    [
-        (CATALOGUE, "actions/catalogue.rs", "Action"),
-        (Status, "actions/report.rs", "Status"),
-        (StopReason, "actions/report.rs", "Stop"),
-        (RefusalCode, "actions/report.rs", "RefusalCode"),
-        (Mode, "games/scene.rs", "Mode"),
-        (Phase, "games/team.rs", "Phase"),
-    ],
-)
-def test_python_and_rust_share_a_vocabulary(ours, file, enum):
-    assert set(ours) - HOSTED_ONLY == rust_variants(file, enum)
 
 
 def test_words_are_plain_strings():

@@ -22,6 +22,7 @@ Button = Literal["a", "b", "start", "select", "up", "down", "left", "right", "l"
 Name = Annotated[str, Field(min_length=1, max_length=128)]
 Coordinate = Annotated[int, Field(ge=-1, le=1023)]
 Slot = Annotated[int, Field(ge=0, le=5)]
+Quantity = Annotated[int, Field(ge=1, le=99)]
 
 
 class Limits(Request):
@@ -173,7 +174,7 @@ class Buy(_Action):
     kind: Literal["buy"] = "buy"
     item: Name
     """The ware's name."""
-    quantity: int = Field(default=1, ge=1, le=99)
+    quantity: Quantity = 1
     """How many."""
 
 

@@ -7,15 +7,22 @@ from clankie.contracts.text import describe
 
 Direction = Literal["north", "south", "west", "east"]
 Condition = Literal["healthy", "asleep", "poisoned", "burned", "frozen", "paralyzed", "fainted"]
+Gait = Literal["foot", "bike", "surf", "dive"]
+BattleKind = Literal["wild", "trainer", "safari", "tutorial"]
+"""A tutorial is a demonstration that the game plays by itself."""
 
 
 class Mode(Word):
     UNKNOWN = "unknown"
+    """No decoder knows this screen."""
     OVERWORLD = "overworld"
     DIALOG = "dialog"
+    """A text box outside battle, with no choice on it."""
     MENU = "menu"
+    """A choice, other than the battle screen's own."""
     NAMING = "naming"
     CUTSCENE = "cutscene"
+    """A script, a film or a fade, with no text box."""
     BATTLE = "battle"
     BATTLE_WON = "battle_won"
     BATTLE_LOST = "battle_lost"
@@ -34,6 +41,7 @@ class Phase(Word):
     CAUGHT = "caught"
     OPPONENT_FLED = "opponent_fled"
     ENDED = "ended"
+    """Over in another way, such as running out of Safari Balls."""
 
 
 class Scene(Model):
@@ -135,7 +143,7 @@ class Overworld(Model):
     position: Position
     place: str
     facing: Direction
-    gait: Literal["foot", "bike", "surf", "dive"] | None = None
+    gait: Gait | None = None
     map_size: Size | None = None
     surroundings: Surroundings | None = None
     minimap: Minimap | None = None
@@ -179,8 +187,11 @@ class Menu(Model):
 
 class Move(Model):
     move_id: int
+    id: str | None = None
+    """The same in every language, as are all ids and slugs: `thunder-wave`."""
     name: str
     type: str
+    type_id: str | None = None
     power: int
     """0 for a move that does no direct damage."""
     pp: int
@@ -191,12 +202,14 @@ class Member(Model):
     slot: int
     species_id: int
     species: str
+    species_slug: str | None = None
     nickname: str
     level: int
     current_hp: int
     max_hp: int
     status: Condition | None
     types: list[str] | None
+    type_ids: list[str] | None = None
     moves: list[Move] | None
     held_item: str | None = None
     is_egg: bool = False
@@ -209,6 +222,7 @@ class Party(Model):
 class Item(Model):
     pocket: str
     item_id: int
+    id: str | None = None
     name: str
     count: int
 
@@ -229,14 +243,16 @@ class Opponent(Model):
 
     species_id: int
     species: str
+    species_slug: str | None = None
     level: int
     hp_percent: int
     status: Condition
     types: list[str]
+    type_ids: list[str] | None = None
 
 
 class Battle(Model):
-    kind: Literal["wild", "trainer", "safari", "tutorial"]
+    kind: BattleKind
     phase: Phase
     opponent: Opponent
     second_opponent: Opponent | None = None

@@ -20,30 +20,48 @@ class StopReason(Word):
     INPUT_BOUND_REACHED = "input_bound_reached"
     FRAME_BOUND_REACHED = "frame_bound_reached"
     DIALOG_CLOSED = "dialog_closed"
+    """The text is over and the player is free."""
     CHOICE_OPEN = "choice_open"
+    """A decoded menu or the keyboard is up."""
     CHOICE_UNLISTED = "choice_unlisted"
+    """A press left the same box up, and no menu decodes."""
     BATTLE_STARTED = "battle_started"
     BATTLE_ENDED = "battle_ended"
     SCRIPT_RELEASED = "script_released"
+    """Control came back with no text."""
     SCRIPT_HOLDING = "script_holding"
+    """A script still holds the screen and shows nothing new."""
     SCREEN_UNKNOWN = "screen_unknown"
+    """A screen that no decoder knows came up."""
     CONFIRMED = "confirmed"
     TYPED = "typed"
+    """Typed, and left open on request."""
     SCREEN_CLOSED = "screen_closed"
     INPUT_NOT_REGISTERED = "input_not_registered"
+    """A press had no effect, or the wrong one."""
     SELECTED = "selected"
     MENU_CLOSED = "menu_closed"
+    """The menu went away before the cursor arrived, or another came up than the one needed."""
     CURSOR_STALLED = "cursor_stalled"
     ENTRY_MISSING = "entry_missing"
+    """A menu on the way does not offer what was asked for."""
     ARRIVED = "arrived"
     WARPED = "warped"
+    """The walk went through the exit that was its target."""
     BATTLE = "battle"
+    """A battle stopped the walk."""
     TRANSITION = "transition"
+    """A script, a text box or a fade took the controls during the walk."""
     NPC = "npc"
+    """An occupant, named in `Walk.blocked_by`, stood in the only way."""
     STATE_CHANGED = "state_changed"
+    """The walk could not go on, and the cause is not known."""
     NO_RESPONSE = "no_response"
+    """A was pressed at the target, and nothing opened."""
     DECLINED = "declined"
+    """The game turned the request down; the transcript has its words."""
     TOO_EXPENSIVE = "too_expensive"
+    """The wares cost more than the player has."""
     BODY_REPLACED = "body_replaced"
     CONTACT_LOST = "contact_lost"
     UNCONFIRMED = "unconfirmed"
@@ -71,6 +89,7 @@ class RefusalCode(Word):
     PLACE_AMBIGUOUS = "place_ambiguous"
     BATTLE_NOT_ACTIVE = "battle_not_active"
     COMMAND_NOT_AVAILABLE = "command_not_available"
+    """Another choice, or text, must be dealt with first."""
     MOVE_NOT_KNOWN = "move_not_known"
     MOVE_OUT_OF_PP = "move_out_of_pp"
     MEMBER_UNAVAILABLE = "member_unavailable"
@@ -133,8 +152,8 @@ class Typing(Model):
     confirmed: bool
 
 
-class Report(Model):
-    """The facts of an action, as a body reports them."""
+class _Course(Model):
+    """What every action reports."""
 
     status: Status
     stop_reason: StopReason | None = None
@@ -147,6 +166,11 @@ class Report(Model):
     """The frame digest differs from the one before the action."""
     input: list[dict[str, int]] | None = None
     """The raw input, as steps of `{buttons, frames}` and seed writes of `{address, value}`."""
+
+
+class Facts(Model):
+    """What only some actions report."""
+
     transcript: list[str] = Field(default_factory=list)
     """One string for each box read."""
     walk: Walk | None = None
@@ -155,6 +179,10 @@ class Report(Model):
     battle_result: Phase | None = None
     """How a battle that ended during the action ended."""
     bought: int | None = None
+
+
+class Report(Facts, _Course):
+    """The facts of an action, as a body reports them."""
 
     @property
     def cut_short(self) -> bool:

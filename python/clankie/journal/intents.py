@@ -41,7 +41,10 @@ _NAMING_KEYS = ("text", "entryId", "label", "checkpointId", "place", "move", "it
 def matches(intent: str, action: Mapping[str, Any]) -> bool:
     """`action` is in the journal's form."""
     kind = str(action.get("kind"))
-    words = _BUTTONS.get(str(action.get("button"))) if kind == "button_press" else _KINDS.get(kind)
+    if kind == "button_press":
+        words = _BUTTONS.get(str(action.get("button")), ())
+    else:
+        words = _KINDS.get(kind) or tuple(word for word in kind.split("_") if word != "to")
     named = (str(action[key]).lower() for key in _NAMING_KEYS if action.get(key))
     padded = f" {intent.lower()} "
-    return any(word in padded for word in (*(words or ()), *named))
+    return any(word in padded for word in (*words, *named))

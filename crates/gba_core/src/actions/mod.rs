@@ -3,12 +3,12 @@
 pub mod catalogue;
 mod choosing;
 mod driver;
-mod errand;
-mod errands;
+mod orders;
 mod pad;
 mod reading;
 pub mod report;
 mod route;
+mod script;
 mod session;
 mod trips;
 mod typing;

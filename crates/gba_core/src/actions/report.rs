@@ -1,76 +1,20 @@
 //! What an action did, as facts. The Python side puts them into words.
 
+use gba_schema::{Model, words};
 use serde::Serialize;
 
 use crate::games::map::{Occupant, Point};
 use crate::games::menu::MenuId;
 use crate::games::team::Phase;
 
+#[words(Status)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Status {
-    Completed,
-    /// Time or input was spent, and the aim was not reached.
-    Incomplete,
-    /// Nothing ran, not one frame.
-    Rejected,
-}
+pub enum Status {}
 
 /// Why a composite action ended. Whether that completes it is in [`Report::status`].
+#[words(StopReason)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stop {
-    InputBoundReached,
-    FrameBoundReached,
-
-    /// The text is over and the player is free.
-    DialogClosed,
-    /// A decoded menu or the keyboard is up.
-    ChoiceOpen,
-    /// A press left the same box up, and no menu decodes.
-    ChoiceUnlisted,
-    BattleStarted,
-    BattleEnded,
-    /// Control came back with no text.
-    ScriptReleased,
-    /// A script still holds the screen and shows nothing new.
-    ScriptHolding,
-    /// A screen that no decoder knows came up.
-    ScreenUnknown,
-
-    Confirmed,
-    /// Typed, and left open on request.
-    Typed,
-    ScreenClosed,
-    /// A press had no effect, or the wrong one.
-    InputNotRegistered,
-
-    Selected,
-    /// The menu went away before the cursor arrived, or another came up than the one needed.
-    MenuClosed,
-    CursorStalled,
-    /// A menu on the way does not offer what was asked for.
-    EntryMissing,
-
-    Arrived,
-    /// The walk went through the exit that was its target.
-    Warped,
-    /// A battle stopped the walk.
-    Battle,
-    /// A script, a text box or a fade took the controls during the walk.
-    Transition,
-    /// An occupant, named in [`Walk::blocked_by`], stood in the only way.
-    Npc,
-    /// The walk could not go on, and the cause is not known.
-    StateChanged,
-
-    /// A was pressed at the target, and nothing opened.
-    NoResponse,
-    /// The game turned the request down; the transcript has its words.
-    Declined,
-    /// The wares cost more than the player has.
-    TooExpensive,
-}
+pub enum Stop {}
 
 impl Stop {
     pub fn is_bound(self) -> bool {
@@ -78,42 +22,11 @@ impl Stop {
     }
 }
 
+#[words(RefusalCode)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RefusalCode {
-    InputBoundExceeded,
-    FrameBoundExceeded,
-    InvalidEmulatorCommand,
-    SemanticStateUnavailable,
-    MapGridUnavailable,
-    WalkRequiresOverworld,
-    WalkTargetOutsideMap,
-    WalkTargetImpassable,
-    NoPathToTarget,
-    WalkExitUnsupported,
-    DialogNotOpen,
-    MenuNotOpen,
-    MenuEntryNotFound,
-    MenuNotNavigable,
-    NamingScreenNotOpen,
-    EnterTextUnsupportedCharacter,
-    EnterTextTooLong,
-    PlaceUnknown,
-    PlaceAmbiguous,
-    BattleNotActive,
-    /// Another choice, or text, must be dealt with first.
-    CommandNotAvailable,
-    MoveNotKnown,
-    MoveOutOfPp,
-    MemberUnavailable,
-    ItemNotInBag,
-    CannotFlee,
-    ShopNotOpen,
-    ItemNotSold,
-    NotEnoughMoney,
-}
+pub enum RefusalCode {}
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Refusal {
     pub code: RefusalCode,
     /// The reason in play terms, as a clause: `(3, 4) is solid; the nearest reachable tile is (3, 5)`.
@@ -136,7 +49,7 @@ pub enum Input {
     Seed { address: u32, value: u32 },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Walk {
     /// The tile aimed at, for `walk_to` and `interact`.
@@ -155,7 +68,7 @@ pub struct Walk {
     pub faced: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Selection {
     pub menu_id: MenuId,
@@ -164,7 +77,7 @@ pub struct Selection {
     pub confirmed: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Typing {
     /// What the keyboard last showed.
     pub typed: String,
@@ -172,7 +85,7 @@ pub struct Typing {
 }
 
 /// The parts of a report that only some actions have.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Facts {
     /// One string per box read, its lines joined by spaces.
@@ -187,7 +100,7 @@ pub struct Facts {
     pub bought: Option<u16>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub status: Status,

@@ -2,11 +2,11 @@
 
 use super::catalogue::{Action, Limits, SETTLE_FRAMES};
 use super::driver::{Driver, Ending};
-use super::errand::{Errand, Proof};
 use super::pad::{Pad, Seeder, Step};
 use super::report::{Facts, Input, Refusal, RefusalCode, Report, Status};
+use super::script::{MenuScript, Proof};
 use super::walking::RouteMemory;
-use super::{choosing, errands, reading, trips, typing};
+use super::{choosing, orders, reading, trips, typing};
 use crate::buttons::Buttons;
 use crate::emulator::Emulator;
 use crate::games::map::Point;
@@ -17,7 +17,7 @@ use crate::games::{Observation, Profile};
 struct Unfinished {
     action: Action,
     frame: u64,
-    errand: Errand,
+    script: MenuScript,
 }
 
 #[derive(Default)]
@@ -124,8 +124,8 @@ impl Session {
 impl Recall {
     fn compose(&mut self, d: &mut Driver, action: &Action, frame: u64) -> Result<Ending, Refusal> {
         let resumed = self.unfinished.take_if(|left| left.action == *action && left.frame == frame);
-        let mut errand = match (resumed, action) {
-            (Some(left), _) => left.errand,
+        let mut script = match (resumed, action) {
+            (Some(left), _) => left.script,
             _ if d.scene.mode == Mode::Unknown => return Err(undecoded("screen")),
             (_, Action::WalkTo { x, y }) => {
                 return trips::walk_to(d, &mut self.routes, Point::new(*x, *y));
@@ -139,30 +139,37 @@ impl Recall {
             (_, Action::Interact { x, y }) => {
                 let (ending, reading) = trips::interact(d, &mut self.routes, Point::new(*x, *y))?;
                 if reading {
-                    self.keep(d, action, frame, ending, Errand::new([], Proof::Read));
+                    self.keep(d, action, frame, ending, MenuScript::new([], Proof::Read));
                 }
                 return Ok(ending);
             }
             (_, Action::UseMove { r#move, target }) => {
-                errands::use_move(d, r#move, target.as_deref())?
+                orders::use_move(d, r#move, target.as_deref())?
             }
-            (_, Action::SwitchTo { slot }) => errands::switch_to(d, *slot)?,
-            (_, Action::UseItem { item, slot }) => errands::use_item(d, item, *slot)?,
-            (_, Action::Flee) => errands::flee(d)?,
-            (_, Action::Buy { item, quantity }) => errands::buy(d, item, *quantity)?,
+            (_, Action::SwitchTo { slot }) => orders::switch_to(d, *slot)?,
+            (_, Action::UseItem { item, slot }) => orders::use_item(d, item, *slot)?,
+            (_, Action::Flee) => orders::flee(d)?,
+            (_, Action::Buy { item, quantity }) => orders::buy(d, item, *quantity)?,
             (_, Action::ButtonPress { .. } | Action::FrameAdvance { .. }) => {
                 unreachable!("raw actions need no driver")
             }
         };
-        let ending = errand.run(d);
-        self.keep(d, action, frame, ending, errand);
+        let ending = script.run(d);
+        self.keep(d, action, frame, ending, script);
         Ok(ending)
     }
 
-    fn keep(&mut self, d: &Driver, action: &Action, began: u64, ending: Ending, errand: Errand) {
+    fn keep(
+        &mut self,
+        d: &Driver,
+        action: &Action,
+        began: u64,
+        ending: Ending,
+        script: MenuScript,
+    ) {
         let frame = began + u64::from(d.pad.frames);
         self.unfinished =
-            ending.stop.is_bound().then(|| Unfinished { action: action.clone(), frame, errand });
+            ending.stop.is_bound().then(|| Unfinished { action: action.clone(), frame, script });
     }
 }
 

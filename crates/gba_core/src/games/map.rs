@@ -1,17 +1,13 @@
 //! Maps as routing needs them. Coordinates are the game's own: the first tile is (0, 0).
 
+use gba_schema::{Model, words};
 use serde::{Deserialize, Serialize};
 
 use crate::buttons::Buttons;
 
+#[words(Direction)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    North,
-    South,
-    West,
-    East,
-}
+pub enum Direction {}
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::North, Self::South, Self::West, Self::East];
@@ -31,7 +27,7 @@ impl Direction {
 }
 
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, Model,
 )]
 pub struct Point {
     pub x: i32,
@@ -114,14 +110,9 @@ pub struct Tile {
     pub metatile: u16,
 }
 
+#[words(Gait)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Gait {
-    Foot,
-    Bike,
-    Surf,
-    Dive,
-}
+pub enum Gait {}
 
 impl Gait {
     pub fn is_afloat(self) -> bool {
@@ -146,7 +137,7 @@ pub struct Player {
 }
 
 /// Someone or something that stands on a tile: a person, an item ball, a boulder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Occupant {
     pub local_id: u8,
@@ -167,7 +158,7 @@ pub struct Occupant {
 }
 
 /// Something to read or use that is part of the scenery.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Sign {
     #[serde(flatten)]
     pub at: Point,

@@ -1,11 +1,14 @@
 //! Menus and the naming keyboard.
 
+use gba_schema::Model;
 use serde::Serialize;
 
+use super::ids;
+pub use super::ids::slug;
 use crate::buttons::Buttons;
 
 /// Which menu this is. Composite actions find their way by these and by the entry ids named here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum MenuId {
     /// `skip`
@@ -61,7 +64,7 @@ pub enum Layout {
     Ring,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Entry {
     pub id: String,
     pub label: String,
@@ -95,7 +98,7 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Menu {
     pub menu_id: MenuId,
@@ -164,29 +167,7 @@ impl Menu {
 
     /// The entry with this id, else with this label, in any letter case, accented or not.
     pub fn entry(&self, name: &str) -> Option<&Entry> {
-        let name = slug(name);
-        let by_id = self.entries.iter().find(|entry| entry.id == name);
-        by_id.or_else(|| self.entries.iter().find(|entry| slug(&entry.label) == name))
-    }
-}
-
-/// A name as an id: `POKé BALL` gives `poke-ball`, and `OAK’S PARCEL` gives `oaks-parcel`.
-pub fn slug(name: &str) -> String {
-    let mut id = String::with_capacity(name.len());
-    for letter in name.chars().flat_map(char::to_lowercase) {
-        match letter {
-            'é' => id.push('e'),
-            '♂' => id.push_str("-m"),
-            '♀' => id.push_str("-f"),
-            '\'' | '’' | '\u{301}' => {}
-            _ if letter.is_alphanumeric() => id.push(letter),
-            _ if id.is_empty() || id.ends_with('-') => {}
-            _ => id.push('-'),
-        }
-    }
-    match id.trim_matches('-') {
-        "" => name.trim().to_owned(),
-        id => id.to_owned(),
+        ids::find(&self.entries, name, |entry| [&entry.id, &entry.label])
     }
 }
 

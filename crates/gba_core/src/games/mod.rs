@@ -2,6 +2,7 @@
 
 pub mod atlas;
 pub mod gen3;
+pub mod ids;
 pub mod map;
 pub mod menu;
 pub mod overworld;
@@ -9,6 +10,7 @@ mod practice;
 pub mod scene;
 pub mod team;
 
+use gba_schema::Model;
 use serde::Serialize;
 
 use crate::editions::Edition;
@@ -84,7 +86,7 @@ pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
 }
 
 /// Everything decoded at one frame.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Model)]
 pub struct Observation {
     pub frame: u64,
     pub scene: Scene,

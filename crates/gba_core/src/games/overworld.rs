@@ -1,5 +1,6 @@
 //! The map around the player, as a mind is shown it.
 
+use gba_schema::Model;
 use serde::Serialize;
 
 use super::Game;
@@ -11,7 +12,7 @@ use crate::memory::Memory;
 
 const MINIMAP_RADIUS: i32 = 12;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Overworld {
     pub position: Position,
@@ -26,7 +27,7 @@ pub struct Overworld {
     pub exits: Exits,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Position {
     pub map_id: String,
@@ -34,13 +35,13 @@ pub struct Position {
     pub at: Point,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Size {
     pub width: i32,
     pub height: i32,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Surroundings {
     pub north: Neighbour,
     pub south: Neighbour,
@@ -49,7 +50,7 @@ pub struct Surroundings {
     pub ahead: Neighbour,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Neighbour {
     #[serde(flatten)]
@@ -62,21 +63,22 @@ pub struct Neighbour {
 
 /// Rows of `@` player, `P` occupant, `D` warp, `.` open, `#` solid, `"` tall grass, `~` water,
 /// `^v<>` ledge, `=` counter, `*` moving or slippery floor and `!` hazard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Minimap {
     pub top_left: Point,
     pub rows: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Exits {
     pub warps: Vec<WarpExit>,
     pub connections: Vec<Connection>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
+#[model(Warp)]
 pub struct WarpExit {
     #[serde(flatten)]
     pub at: Point,
@@ -87,7 +89,7 @@ pub struct WarpExit {
     pub walk_to: &'static str,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Connection {
     pub direction: Direction,
     pub destination: String,

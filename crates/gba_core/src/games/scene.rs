@@ -1,26 +1,11 @@
 //! Who owns the screen, and the text box on it.
 
-use serde::ser::SerializeStruct;
-use serde::{Serialize, Serializer};
+use gba_schema::{Model, words};
+use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Mode {
-    /// No decoder knows this screen.
-    #[default]
-    Unknown,
-    Overworld,
-    /// A text box outside battle, with no choice on it.
-    Dialog,
-    /// A choice, other than the battle screen's own.
-    Menu,
-    Naming,
-    /// A script, a film or a fade, with no text box.
-    Cutscene,
-    Battle,
-    BattleWon,
-    BattleLost,
-}
+#[words(Mode)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Mode {}
 
 impl Mode {
     pub fn is_battle(self) -> bool {
@@ -46,7 +31,8 @@ pub enum Control {
     Busy,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Model)]
+#[serde(into = "ShownScene")]
 pub struct Scene {
     pub mode: Mode,
     pub control: Control,
@@ -62,17 +48,32 @@ impl Scene {
     }
 }
 
-impl Serialize for Scene {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut scene = serializer.serialize_struct("Scene", 3)?;
-        scene.serialize_field("mode", &self.mode)?;
-        scene.serialize_field("inputReady", &self.input_ready())?;
-        scene.serialize_field("waitingForDialogAdvance", &(self.control == Control::Waiting))?;
-        scene.end()
+impl Default for Scene {
+    fn default() -> Self {
+        Self::new(Mode::Unknown, Control::Unsure)
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Serialize, Model)]
+#[model(Scene)]
+#[serde(rename_all = "camelCase")]
+struct ShownScene {
+    mode: Mode,
+    input_ready: bool,
+    waiting_for_dialog_advance: bool,
+}
+
+impl From<Scene> for ShownScene {
+    fn from(scene: Scene) -> Self {
+        Self {
+            mode: scene.mode,
+            input_ready: scene.input_ready(),
+            waiting_for_dialog_advance: scene.control == Control::Waiting,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Model)]
 pub struct Dialog {
     /// What the box shows once it has finished printing. Never empty.
     pub lines: Vec<String>,

@@ -1,60 +1,58 @@
 //! The party, the bag, the trainer and battles.
 
+use gba_schema::{Model, words};
 use serde::Serialize;
 
+#[words(Condition)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Condition {
-    Healthy,
-    Asleep,
-    Poisoned,
-    Burned,
-    Frozen,
-    Paralyzed,
-    Fainted,
-}
+pub enum Condition {}
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Move {
     pub move_id: u16,
+    pub id: String,
     pub name: String,
     pub r#type: String,
+    pub type_id: String,
     /// 0 for a move that does no direct damage.
     pub power: u8,
     pub pp: u8,
     pub max_pp: u8,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Member {
     /// The place in the party as its menu shows it, from 0.
     pub slot: usize,
     pub species_id: u16,
     pub species: String,
+    pub species_slug: String,
     pub nickname: String,
     pub level: u8,
     pub current_hp: u16,
     pub max_hp: u16,
     pub status: Condition,
     pub types: Vec<String>,
+    pub type_ids: Vec<String>,
     pub moves: Vec<Move>,
     pub held_item: Option<String>,
     pub is_egg: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Party {
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Item {
     /// `items`, `key-items`, `poke-balls`, `tm-hm` or `berries`.
     pub pocket: &'static str,
     pub item_id: u16,
+    pub id: String,
     pub name: String,
     pub count: u16,
     /// Using it does not use it up.
@@ -62,12 +60,12 @@ pub struct Item {
     pub reusable: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Bag {
     pub items: Vec<Item>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Trainer {
     pub name: String,
     /// `boy` or `girl`; `None` in a game that does not ask.
@@ -77,41 +75,27 @@ pub struct Trainer {
 }
 
 /// An opponent as a player sees it: a health bar, and no moves.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Opponent {
     pub species_id: u16,
     pub species: String,
+    pub species_slug: String,
     pub level: u8,
     /// How full the health bar is. 0 only when fainted, and 100 only when the bar is full.
     pub hp_percent: u8,
     pub status: Condition,
     pub types: Vec<String>,
+    pub type_ids: Vec<String>,
 }
 
+#[words(BattleKind)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum BattleKind {
-    Wild,
-    Trainer,
-    Safari,
-    /// A demonstration that the game plays by itself.
-    Tutorial,
-}
+pub enum BattleKind {}
 
+#[words(Phase)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Phase {
-    AwaitingInput,
-    Resolving,
-    Won,
-    Lost,
-    Fled,
-    Caught,
-    OpponentFled,
-    /// Over in another way, such as running out of Safari Balls.
-    Ended,
-}
+pub enum Phase {}
 
 impl Phase {
     pub fn is_over(self) -> bool {
@@ -119,7 +103,7 @@ impl Phase {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Battle {
     pub kind: BattleKind,

@@ -1,6 +1,7 @@
 //! Items, and the bag's pockets (`gBagPockets`).
 
 use super::Snapshot;
+use crate::games::ids::Kind;
 use crate::games::team::{Bag, Item};
 
 const ITEM_SIZE: u32 = 44;
@@ -40,6 +41,7 @@ impl Snapshot<'_> {
             Item {
                 pocket,
                 item_id,
+                id: self.id(Kind::Item, item_id, &self.item_name(item_id)),
                 name: self.item_name(item_id),
                 count: self.m.u16(slot + 2) ^ key,
                 reusable: important || FLUTES.contains(&item_id),
@@ -50,7 +52,7 @@ impl Snapshot<'_> {
 
     pub fn container(&self, pocket: &str) -> Option<String> {
         let (_, item) = self.engine.bag.containers.iter().find(|&&(name, _)| name == pocket)?;
-        Some(self.item_name(*item))
+        Some(self.id(Kind::Item, *item, &self.item_name(*item)))
     }
 
     pub fn bag(&self) -> Option<Bag> {

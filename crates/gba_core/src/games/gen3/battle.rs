@@ -5,6 +5,7 @@ use super::focus::{Choice, Focus};
 use super::party::condition;
 use super::roles::{Role, Screen};
 use super::windows::Window;
+use crate::games::ids::Kind;
 use crate::games::menu::{Entry, Layout, Menu, MenuId};
 use crate::games::team::{Battle, BattleKind, Move, Opponent, Phase};
 
@@ -124,16 +125,20 @@ impl<'a> Snapshot<'a> {
         let opponent = Opponent {
             species_id,
             species: self.species_name(species_id),
+            species_slug: self.id(Kind::Species, species_id, &self.species_name(species_id)),
             level: self.m.u8(at + 0x2A),
             hp_percent: (pixels * 100 / HEALTH_BAR_PIXELS) as u8,
             status: condition(self.m.u32(at + 0x4C), hp),
             types: self.types(at + 0x21),
+            type_ids: self.type_ids(at + 0x21),
         };
         let veiled = self.battle_has(self.engine.battle.ghost) && !self.battle_has(UNVEILED);
         let ghost = || Opponent {
             species_id: 0,
             species: "GHOST".to_owned(),
+            species_slug: "ghost".to_owned(),
             types: Vec::new(),
+            type_ids: Vec::new(),
             ..opponent.clone()
         };
         (species_id != 0 && hp <= max_hp).then(|| if veiled { ghost() } else { opponent.clone() })

@@ -23,6 +23,7 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod text;
+mod vocabulary;
 mod windows;
 
 use std::sync::OnceLock;
@@ -36,12 +37,13 @@ use super::map::{Map, MapKey, Place, Player, Point, Tile};
 use super::menu::{Keyboard, Menu};
 use super::scene::{Dialog, Scene};
 use super::team::{Bag, Battle, Party, Trainer};
-use crate::editions::{Edition, Symbols};
+use crate::editions::{Edition, Language, Symbols};
 use crate::memory::Memory;
 use addresses::Addresses;
 use engines::Engine;
 use fonts::{FontSource, Fonts};
 use roles::{Role, Roles, Screen};
+use vocabulary::{Labels, Vocabulary};
 
 /// `TM1CNT_H`. Both games run timer 1 until they seed themselves from it.
 const TIMER_1_CONTROL: u32 = 0x0400_0106;
@@ -55,6 +57,9 @@ struct Gen3 {
     sprites: FxHashMap<u32, String>,
     font_sources: Vec<FontSource>,
     fonts: OnceLock<Fonts>,
+    /// `None` in English, where a label gives its own id.
+    labels: Option<Labels>,
+    vocabulary: OnceLock<Vocabulary>,
 }
 
 /// A game at one instant. Each module adds the decoders of its part.
@@ -77,6 +82,8 @@ impl Gen3 {
             sprites: symbols.sprites(),
             font_sources: FontSource::find(symbols),
             fonts: OnceLock::new(),
+            labels: (edition.language != Language::English).then(|| Labels::find(symbols)),
+            vocabulary: OnceLock::new(),
         }
     }
 
@@ -116,7 +123,8 @@ impl Game for Gen3 {
     }
 
     fn menu(&self, m: &Memory) -> Option<Menu> {
-        self.look(m).menu()
+        let game = self.look(m);
+        game.menu().map(|menu| game.with_ids(menu))
     }
 
     fn keyboard(&self, m: &Memory) -> Option<Keyboard> {

@@ -2,6 +2,7 @@
 
 use super::Snapshot;
 use super::roles::Screen;
+use crate::games::ids::Kind;
 use crate::games::team::{Condition, Member, Move, Party};
 
 const MEMBER_SIZE: u32 = 100;
@@ -124,6 +125,7 @@ impl Snapshot<'_> {
         ((1..=100).contains(&level) && current_hp <= max_hp && max_hp > 0).then(|| Member {
             slot,
             species_id,
+            species_slug: self.id(Kind::Species, species_id, &species),
             species,
             nickname: self.nickname(stored),
             level,
@@ -131,6 +133,7 @@ impl Snapshot<'_> {
             max_hp,
             status: condition(self.m.u32(stored.address + 80), current_hp),
             types: if hatched { self.types(types) } else { Vec::new() },
+            type_ids: if hatched { self.type_ids(types) } else { Vec::new() },
             moves: self.moves(
                 ids.map(|id| id * u16::from(hatched)),
                 stored.attacks[2],
@@ -152,9 +155,12 @@ impl Snapshot<'_> {
     pub fn move_view(&self, move_id: u16, pp: u8, pp_ups: u8) -> Move {
         let data = self.at.moves + 12 * u32::from(move_id);
         let base = u32::from(self.m.u8(data + 4));
+        let name = self.name(self.at.move_names + 13 * u32::from(move_id), 13);
         Move {
             move_id,
-            name: self.name(self.at.move_names + 13 * u32::from(move_id), 13),
+            id: self.id(Kind::Move, move_id, &name),
+            name,
+            type_id: self.type_id(self.m.u8(data + 2)),
             r#type: self.type_name(self.m.u8(data + 2)),
             power: self.m.u8(data + 1),
             pp,
@@ -168,6 +174,16 @@ impl Snapshot<'_> {
 
     fn type_name(&self, id: u8) -> String {
         self.name(self.at.type_names + 7 * u32::from(id), 7)
+    }
+
+    fn type_id(&self, number: u8) -> String {
+        self.id(Kind::Type, number.into(), &self.type_name(number))
+    }
+
+    pub fn type_ids(&self, address: u32) -> Vec<String> {
+        let mut ids = Vec::from([0, 1].map(|index| self.type_id(self.m.u8(address + index))));
+        ids.dedup();
+        ids
     }
 
     /// The names of the two types at `address`, or of the one that stands there twice.

@@ -1,6 +1,7 @@
 //! The party, the bag, the trainer and battles.
 
 use super::{GAME, Table, screen, text};
+use crate::games::ids::slug;
 use crate::games::team::{
     Bag, Battle, BattleKind, Condition, Item, Member, Move, Opponent, Party, Phase, Trainer,
 };
@@ -23,16 +24,19 @@ fn critter(m: &Memory, address: u32, slot: usize) -> Option<Member> {
     let name = Table::Species.name(m, id)?;
     let known = (0..4).map(|index| (m.u8(species + 10 + index), m.u8(address + 4 + index)));
     let moves = known.take_while(|&(id, _)| id != 0).map(|(id, pp)| known_move(m, id, pp));
+    let kind = Table::Types.name(m, m.u8(species + 8))?;
     Some(Member {
         slot,
         species_id: id.into(),
         species: name.clone(),
+        species_slug: slug(&name),
         nickname: name,
         level,
         current_hp: hp.into(),
         max_hp: max_hp.into(),
         status: if hp == 0 { Condition::Fainted } else { Condition::Healthy },
-        types: vec![Table::Types.name(m, m.u8(species + 8))?],
+        type_ids: vec![slug(&kind)],
+        types: vec![kind],
         moves: moves.collect::<Option<_>>()?,
         held_item: None,
         is_egg: false,
@@ -42,7 +46,8 @@ fn critter(m: &Memory, address: u32, slot: usize) -> Option<Member> {
 fn known_move(m: &Memory, id: u8, pp: u8) -> Option<Move> {
     let [kind, power, max_pp, _] = m.u32(Table::Moves.row(m, id)? + 4).to_le_bytes();
     let (name, r#type) = (Table::Moves.name(m, id)?, Table::Types.name(m, kind)?);
-    Some(Move { move_id: id.into(), name, r#type, power, pp, max_pp })
+    let (move_id, id, type_id) = (id.into(), slug(&name), slug(&r#type));
+    Some(Move { move_id, id, type_id, name, r#type, power, pp, max_pp })
 }
 
 fn member(m: &Memory, slot: u8) -> Option<Member> {
@@ -70,13 +75,8 @@ pub fn bag(m: &Memory) -> Option<Bag> {
     trainer(m)?;
     let kinds = (0..).map_while(|item_id| {
         let count = m.u8(BAG + u32::from(item_id)).into();
-        Some(Item {
-            pocket: "items",
-            item_id,
-            name: Table::Items.name(m, item_id)?,
-            count,
-            reusable: false,
-        })
+        let name = Table::Items.name(m, item_id)?;
+        Some(Item { pocket: "items", item_id, id: slug(&name), name, count, reusable: false })
     });
     Some(Bag { items: kinds.filter(|item| item.count > 0).collect() })
 }
@@ -105,6 +105,8 @@ pub fn battle(m: &Memory) -> Option<Battle> {
             hp_percent: (foe.current_hp * 100 / foe.max_hp).max(foe.current_hp.min(1)) as u8,
             status: foe.status,
             types: foe.types,
+            type_ids: foe.type_ids,
+            species_slug: foe.species_slug,
         },
         second_opponent: None,
         active_party_slot: Some(active.slot),

@@ -8,7 +8,8 @@ use super::pad::Step;
 use super::reading::Reader;
 use super::report::{Selection, Stop};
 use crate::buttons::Buttons;
-use crate::games::menu::{Entry, Menu, MenuId, slug};
+use crate::games::ids::find;
+use crate::games::menu::{Entry, Menu, MenuId};
 use crate::games::scene::Control;
 use crate::games::team::Phase;
 
@@ -87,7 +88,7 @@ pub enum Proof {
 /// What is left of an action. Kept when the budget runs out, so that repeating the action goes
 /// on from here and never buys or attacks twice.
 #[derive(Clone, Debug)]
-pub struct Errand {
+pub struct MenuScript {
     picks: VecDeque<Pick>,
     proof: Proof,
     selection: Option<Selection>,
@@ -96,7 +97,7 @@ pub struct Errand {
     battle_result: Option<Phase>,
 }
 
-impl Errand {
+impl MenuScript {
     pub fn new(picks: impl IntoIterator<Item = Pick>, proof: Proof) -> Self {
         Self {
             picks: picks.into_iter().collect(),
@@ -223,8 +224,9 @@ impl Errand {
 
 /// How many of an item the bag holds.
 pub fn held(d: &Driver, item: &str) -> u16 {
-    let (items, wanted) = (d.game.bag(&d.pad.memory()).map(|bag| bag.items), slug(item));
-    let stacks = items.into_iter().flatten().filter(|stack| slug(&stack.name) == wanted);
+    let items = d.game.bag(&d.pad.memory()).map(|bag| bag.items).unwrap_or_default();
+    let id = find(&items, item, |item| [&item.id, &item.name]).map(|item| &item.id);
+    let stacks = items.iter().filter(|stack| Some(&stack.id) == id);
     stacks.fold(0, |sum, stack| sum.saturating_add(stack.count))
 }
 

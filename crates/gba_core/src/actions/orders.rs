@@ -2,20 +2,21 @@
 
 use super::choosing::ids;
 use super::driver::Driver;
-use super::errand::{Errand, Pick, Proof, What, held, shortfall};
 use super::report::{Refusal, RefusalCode};
-use crate::games::menu::{MenuId, slug};
+use super::script::{MenuScript, Pick, Proof, What, held, shortfall};
+use crate::games::ids::{find, slug};
+use crate::games::menu::MenuId;
 use crate::games::scene::Control;
 use crate::games::team::{Battle, BattleKind, Condition, Member};
 
-pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<Errand, Refusal> {
+pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<MenuScript, Refusal> {
     let battle = commanding(d, &[])?;
     let fight = Pick::entry(MenuId::BattleActionMenu, "fight");
-    let known = battle.moves.iter().find(|known| slug(&known.name) == slug(name));
+    let known = find(&battle.moves, name, |known| [&known.id, &known.name]);
     if battle.moves.iter().all(|known| known.pp == 0)
         && (known.is_some() || slug(name) == "struggle")
     {
-        return Ok(Errand::new(
+        return Ok(MenuScript::new(
             [Pick::back(MenuId::BattleMoveMenu), fight.subject()],
             Proof::Moved,
         ));
@@ -39,13 +40,13 @@ pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<Errand, 
     let aim = target.map_or(What::Default, |target| What::Entry(vec![target.to_owned()]));
     let picks = [
         fight.optional(),
-        Pick::entry(MenuId::BattleMoveMenu, &known.name).subject(),
+        Pick::entry(MenuId::BattleMoveMenu, &known.id).subject(),
         Pick::new(MenuId::BattleTargetMenu, aim).optional(),
     ];
-    Ok(Errand::new(picks, Proof::Moved))
+    Ok(MenuScript::new(picks, Proof::Moved))
 }
 
-pub fn switch_to(d: &Driver, slot: usize) -> Result<Errand, Refusal> {
+pub fn switch_to(d: &Driver, slot: usize) -> Result<MenuScript, Refusal> {
     let battle = commanding(d, &[MenuId::PartyMenu])?;
     let member = member(d, slot)?;
     let unfit = match member.status {
@@ -64,10 +65,10 @@ pub fn switch_to(d: &Driver, slot: usize) -> Result<Errand, Refusal> {
         Pick::new(MenuId::PartyActionMenu, What::Entry(vec!["shift".into(), "send-out".into()]))
             .optional(),
     ];
-    Ok(Errand::new(picks, Proof::Switched))
+    Ok(MenuScript::new(picks, Proof::Switched))
 }
 
-pub fn flee(d: &Driver) -> Result<Errand, Refusal> {
+pub fn flee(d: &Driver) -> Result<MenuScript, Refusal> {
     if commanding(d, &[])?.kind == BattleKind::Trainer {
         return Err(RefusalCode::CannotFlee.because("a trainer's battle cannot be fled"));
     }
@@ -75,10 +76,10 @@ pub fn flee(d: &Driver) -> Result<Errand, Refusal> {
         Pick::back(MenuId::BattleMoveMenu),
         Pick::entry(MenuId::BattleActionMenu, "run").subject(),
     ];
-    Ok(Errand::new(picks, Proof::Fled))
+    Ok(MenuScript::new(picks, Proof::Fled))
 }
 
-pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<Errand, Refusal> {
+pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<MenuScript, Refusal> {
     let menu = d.menu().map(|menu| menu.menu_id);
     let mut picks = if d.battle().is_some() {
         commanding(d, &[MenuId::Bag])?;
@@ -94,16 +95,16 @@ pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<Errand, R
         return Err(d.refuse(RefusalCode::CommandNotAvailable, "the bag cannot be opened now"));
     };
     let items = d.game.bag(&d.pad.memory()).map(|bag| bag.items).unwrap_or_default();
-    let item = items.iter().find(|item| slug(&item.name) == slug(name));
+    let item = find(&items, name, |item| [&item.id, &item.name]);
     let item = item
         .ok_or_else(|| RefusalCode::ItemNotInBag.because(format!("the bag holds no {name:?}")))?;
     let verbs = ["use", "open", "walk"].map(String::from);
     let using = Pick::new(MenuId::ItemActionMenu, What::Entry(verbs.into()));
-    let listed = d.menu().is_some_and(|menu| menu.entry(&item.name).is_some());
+    let listed = d.menu().is_some_and(|menu| menu.entry(&item.id).is_some());
     if let Some(container) = d.game.container(&d.pad.memory(), item.pocket).filter(|_| !listed) {
         picks.extend([Pick::new(MenuId::Bag, What::Item(container)), using.clone()]);
     }
-    picks.extend([Pick::new(MenuId::Bag, What::Item(item.name.clone())).subject(), using]);
+    picks.extend([Pick::new(MenuId::Bag, What::Item(item.id.clone())).subject(), using]);
     if item.pocket == "tm-hm" {
         picks.push(Pick::entry(MenuId::YesNo, "yes").optional());
     }
@@ -112,11 +113,11 @@ pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<Errand, R
     }
 
     picks.extend([MenuId::Bag, MenuId::Bag, MenuId::StartMenu].map(Pick::back));
-    let count = (!item.reusable).then(|| held(d, &item.name));
-    Ok(Errand::new(picks, Proof::Used { item: item.name.clone(), count }))
+    let count = (!item.reusable).then(|| held(d, &item.id));
+    Ok(MenuScript::new(picks, Proof::Used { item: item.id.clone(), count }))
 }
 
-pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<Errand, Refusal> {
+pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<MenuScript, Refusal> {
     let menu = d.menu().filter(|menu| matches!(menu.menu_id, MenuId::ShopMenu | MenuId::ShopList));
     let menu = menu.ok_or_else(|| d.refuse(RefusalCode::ShopNotOpen, "no shop's menu is open"))?;
     if menu.menu_id == MenuId::ShopList {
@@ -136,7 +137,7 @@ pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<Errand, Refusal> {
         Pick::new(MenuId::Quantity, What::Amount(quantity)),
         Pick::entry(MenuId::YesNo, "yes"),
     ];
-    Ok(Errand::new(picks, Proof::Gained { item: name.to_owned(), count: held(d, name) }))
+    Ok(MenuScript::new(picks, Proof::Gained { item: name.to_owned(), count: held(d, name) }))
 }
 
 /// The battle, if it waits for a command, or on one of the menus in `also`.
