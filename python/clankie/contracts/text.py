@@ -39,6 +39,7 @@ MINIMAP_LEGEND = {
     "!": "a hazard",
 }
 
+_MILESTONES_SHOWN = 12
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -83,7 +84,13 @@ def _lines(seen: Observation) -> Iterator[str]:
         yield from _listed("bag", (f"{item.name} x{item.count}" for item in seen.bag.items))
     if trainer := seen.trainer:
         yield f"trainer: {quote(trainer.name)}, money {trainer.money}, badges {trainer.badges}"
-    yield from _listed("milestones", seen.milestones or ())
+    yield from _milestones(seen.milestones or [])
+
+
+def _milestones(reached: list[str]) -> Iterator[str]:
+    earlier = len(reached) - _MILESTONES_SHOWN
+    shown = [f"{earlier} earlier", *reached[earlier:]] if earlier > 1 else reached
+    yield from _listed("milestones", shown)
 
 
 def _listed(heading: str, parts: Iterable[str]) -> Iterator[str]:

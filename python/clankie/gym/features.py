@@ -29,6 +29,13 @@ _SHAPES = {
 }
 
 
+def main_milestones(milestones: Sequence[str]) -> tuple[str, ...]:
+    """The opening, the towns, the badges and the ending: a trained policy needs a fixed array."""
+    opening = milestones.index("first_badge") if "first_badge" in milestones else len(milestones)
+    kinds = ("_badge", "_city", "_town", "_island", "_plateau", "champion")
+    return (*milestones[:opening], *(m for m in milestones[opening:] if m.endswith(kinds)))
+
+
 def space(milestones: Sequence[str]) -> spaces.Space[Any]:
     boxes: dict[str, spaces.Space[Any]] = {
         name: spaces.Box(-1, 2**31 - 1, shape, np.int32) for name, shape in _SHAPES.items()

@@ -52,7 +52,7 @@ class PlayEnv(Env[Arrays, Any]):
         self._luck: int | None = None
         self._reached: set[str] = set()
         self.game = Game(body)
-        self.milestones = identity.milestones
+        self.milestones = features.main_milestones(identity.milestones)
         self.action_space = spaces.Discrete(len(checked.actions))
         self.observation_space = features.space(self.milestones)
         self.render_mode = checked.render_mode
@@ -74,7 +74,7 @@ class PlayEnv(Env[Arrays, Any]):
         reward, terminated, truncated = self._episode.judge(settings, self.game)
         return (
             self._encode(seen),
-            reward if settings.reward else float(len(new)),
+            reward if settings.reward else float(len(new & {*self.milestones, settings.until})),
             terminated or not self._reached.isdisjoint((settings.until, ENDING)),
             truncated,
             {"observation": seen, "status": result.status, "effect": result.effect},
