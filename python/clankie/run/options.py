@@ -190,7 +190,8 @@ class ModelOptions(TypedDict, total=False):
         Option(None, "JSON", 'Added to each request, as in {"temperature": 0}.', flag_type=str),
     ]
     price: Annotated[
-        str | None, Option(None, "IN,OUT[,CACHED]", "The model's dollars for a million tokens.")
+        str | None,
+        Option(None, "IN,OUT[,CACHED[,WRITTEN]]", "The model's dollars for a million tokens."),
     ]
     timeout: Annotated[
         float,

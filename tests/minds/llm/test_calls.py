@@ -20,7 +20,7 @@ def turns(run):
 
 def test_a_decision_is_played_and_its_spending_journaled(play, server):
     first = decision("advance_dialog", objective="begin", notes="a title screen")
-    run = play(first, decision(), decision(objective=""), turns=3, price="3,15,0.5")
+    run = play(first, decision(), decision(objective=""), turns=3, price="3,15,0.5,3")
     one, two, three = turns(run)
     assert (one["action"], one["outcome"]) == ({"kind": "advance_dialog"}, "accepted")
     assert [turn["objective"] for turn in (one, two, three)] == ["begin", "begin", None]
@@ -75,7 +75,7 @@ def test_what_lax_servers_let_through_is_understood(play):
 
 
 def test_long_prose_is_trimmed_and_counted(play):
-    run = play(decision(monologue="m" * 601, notes="n" * 9000, intent="i" * 200), price="1,1")
+    run = play(decision(monologue="m" * 601, notes="n" * 9000, intent="i" * 200), price="1,1,1,1")
     (turn,) = turns(run)
     assert (turn["outcome"], turn["usage"]["trimmedFields"]) == ("accepted", 2)
     assert [len(turn[field]) for field in ("monologue", "notes", "intent")] == [600, 800, 200]

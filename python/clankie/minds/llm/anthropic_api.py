@@ -11,11 +11,11 @@ from clankie.minds.llm.provider import (
     Question,
     Reply,
     Tokens,
+    declined,
     unreachable,
 )
 
 _FAULTS = {
-    "refusal": "the model declined to answer",
     "max_tokens": "the answer was cut off at the limit of tokens: be brief",
     "model_context_window_exceeded": "the answer was cut off by the context window: be brief",
     "schema_enforcement_failed": "the provider could not hold the answer to its schema",
@@ -34,9 +34,15 @@ class _Usage(BaseModel):
     cache_creation_input_tokens: NonNegativeInt | None = None
 
 
+class _Refusal(BaseModel):
+    category: str | None = None
+    explanation: str | None = None
+
+
 class _Message(BaseModel):
     content: list[_Block]
     stop_reason: str | None = None
+    stop_details: _Refusal | None = None
     usage: _Usage | None = None
     model: str | None = None
 
@@ -85,7 +91,11 @@ class Anthropic(Provider):
             # Unlike OpenAI's, `input_tokens` leaves the cached ones out.
             tokens = Tokens(usage.input_tokens + sum(cache), usage.output_tokens, *cache)
         text = "".join(block.text for block in message.content if block.type == "text")
-        return Reply(text, _FAULTS.get(message.stop_reason or ""), tokens, message.model)
+        fault = _FAULTS.get(message.stop_reason or "")
+        if message.stop_reason == "refusal":
+            details = message.stop_details or _Refusal()
+            fault = declined(details.category, details.explanation)
+        return Reply(text, fault, tokens, message.model)
 
     async def aclose(self) -> None:
         if self._client:

@@ -2,16 +2,14 @@
 
 import json
 import logging
-import math
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
-import httpx2
 import trio
 
 from clankie.contracts.usage import UNREPORTED_CALL_TOKENS, Usage
-from clankie.errors import ClankieError, InvalidAnswerError, MindUnavailableError
+from clankie.errors import InvalidAnswerError, MindUnavailableError
 from clankie.minds.llm import prices
+from clankie.minds.llm.failures import PassingError, explanation, refusal
 from clankie.minds.llm.provider import Json, Provider, Question, Reply, Tokens
 
 WAITS = (1, 2, 4, 8)
@@ -20,14 +18,6 @@ LONGEST_WAIT = 300
 _NOTHING = Tokens(0, 0)
 
 _log = logging.getLogger("clankie.models")
-
-
-class _PassingError(ClankieError):
-    """A failure that waiting may cure. `wait` is what the server asked for."""
-
-    def __init__(self, reason: str, wait: float = 0) -> None:
-        super().__init__(reason)
-        self.wait = wait
 
 
 class Model:
@@ -76,7 +66,7 @@ class Model:
                 reply = await self._call(request, label)
             except MindUnavailableError as error:
                 self._gone = str(error)
-            except _PassingError as error:
+            except PassingError as error:
                 self._failures += 1
                 if self._failures > len(WAITS):
                     self._gone = f"{self._failures} calls in a row failed: {error}"
@@ -108,43 +98,27 @@ class Model:
                 outcome["reply"] = body
             if not response.is_success:
                 tokens = _NOTHING
-                raise self._refusal(response, body)
+                raise refusal(provider, response, body, first=not self._has_answered)
             try:
                 reply = provider.read(body)
             except ValueError:
-                reason = f"{provider.host} answered with no completion: {_explanation(body)}"
-                raise _PassingError(reason) from None
+                reason = f"{provider.host} answered with no completion: {explanation(body)}"
+                raise PassingError(reason) from None
             tokens, model = reply.tokens, reply.model
+            if reply.broke_off:
+                raise PassingError(f"{provider.host} failed as it answered: {explanation(body)}")
             return reply
         except trio.TooSlowError:
             outcome = {"error": f"{provider.host} gave no answer in {self._timeout:g} s"}
-            raise _PassingError(outcome["error"]) from None
+            raise PassingError(outcome["error"]) from None
         except ConnectionError as error:
             tokens = _NOTHING if isinstance(error, ConnectionRefusedError) else None
             outcome = {"error": provider.redact(f"cannot reach {provider.host}: {error}")}
-            raise _PassingError(outcome["error"]) from None
+            raise PassingError(outcome["error"]) from None
         finally:
             self._count(tokens, model, trio.current_time() - started)
             if self.record:
                 self.record({**label, "request": request, **outcome})
-
-    def _refusal(self, response: httpx2.Response, body: str) -> ClankieError:
-        provider, status = self.provider, response.status_code
-        if status == 401:
-            return MindUnavailableError(
-                f"{provider.host} refused the key (401): check {provider.key_variable}"
-            )
-        reason = f"{provider.host} answered {status}: {_explanation(body)}"
-        if not self._has_answered and "image" in reason.lower() and status in (400, 404, 500):
-            return MindUnavailableError(f"{reason} (for a model that cannot see: --sight text)")
-        if "insufficient_quota" in body or "spend_limit_reached" in body:
-            return MindUnavailableError(reason)
-        if status in (408, 409, 429) or status >= 500:
-            return _PassingError(reason, _retry_after(response))
-        # Once the settings are known to work, a bad request is the fault of one turn's contents.
-        if status in (400, 413, 422) and self._has_answered:
-            return ClankieError(reason)
-        return MindUnavailableError(reason)
 
     def _count(self, tokens: Tokens | None, model: str | None, seconds: float) -> None:
         reported = tokens or _NOTHING
@@ -185,19 +159,3 @@ def _object_in(text: str) -> Json:
     except (ValueError, RecursionError):
         raise InvalidAnswerError(f"the answer is not a JSON object: {text!r:.120}") from None
     return whole
-
-
-def _explanation(body: str) -> str:
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        error = json.loads(body)["error"]
-        body = str(error if isinstance(error, str) else error["message"])
-    words = "".join(c if c.isprintable() else " " for c in body[:1000]).split()
-    return " ".join(words)[:240] or "nothing"
-
-
-def _retry_after(response: httpx2.Response) -> float:
-    for header, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        with suppress(ValueError):
-            if 0 <= (seconds := float(response.headers.get(header, "")) * unit) < math.inf:
-                return seconds
-    return 0

@@ -1,5 +1,7 @@
 """OpenAI's Chat Completions API, which llama.cpp, Ollama, vLLM and OpenRouter also serve."""
 
+import re
+
 import httpx2
 import openai
 from pydantic import BaseModel, Field, NonNegativeInt
@@ -11,6 +13,7 @@ from clankie.minds.llm.provider import (
     Question,
     Reply,
     Tokens,
+    declined,
     unreachable,
 )
 
@@ -18,6 +21,8 @@ _FAULTS = {
     "length": "the answer was cut off at the limit of tokens: be brief",
     "content_filter": "the provider's filter withheld the answer",
 }
+# From 5.6 on, GPT caches only up to a breakpoint, and its own is at the end of the changing turn.
+_NEEDS_BREAKPOINT = re.compile(r"(?:^|[/:])gpt-(?:5\.(?:[6-9]|\d\d)|[6-9])")
 
 
 class _Message(BaseModel):
@@ -26,7 +31,7 @@ class _Message(BaseModel):
 
 
 class _Choice(BaseModel):
-    message: _Message
+    message: _Message = _Message()
     finish_reason: str | None = None
 
 
@@ -37,7 +42,8 @@ class _Details(BaseModel):
 
 class _Usage(BaseModel):
     prompt_tokens: NonNegativeInt
-    completion_tokens: NonNegativeInt
+    completion_tokens: NonNegativeInt = 0
+    total_tokens: NonNegativeInt | None = None
     prompt_tokens_details: _Details | None = None
 
 
@@ -58,11 +64,20 @@ class OpenAI(Provider):
         if question.png:
             image = {"url": f"data:image/png;base64,{question.png_base64}"}
             content = [{"type": "image_url", "image_url": image}, {"type": "text", "text": content}]
+        system: str | list[Json] = question.system
+        caching: Json = {}
+        if _NEEDS_BREAKPOINT.search(model):
+            explicit = {"mode": "explicit"}
+            system = [{"type": "text", "text": system, "prompt_cache_breakpoint": explicit}]
+            caching = {"prompt_cache_options": explicit}
+        elif model.startswith("anthropic/"):  # Through OpenRouter.
+            system = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
         return {
             "model": model,
+            **caching,
             "max_completion_tokens": MAX_OUTPUT_TOKENS,
             "messages": [
-                {"role": "system", "content": question.system},
+                {"role": "system", "content": system},
                 {"role": "user", "content": content},
             ],
             "response_format": {
@@ -91,12 +106,15 @@ class OpenAI(Provider):
             details = usage.prompt_tokens_details or _Details()
             read = min(details.cached_tokens or 0, usage.prompt_tokens)
             written = min(details.cache_write_tokens or 0, usage.prompt_tokens - read)
-            tokens = Tokens(usage.prompt_tokens, usage.completion_tokens, read, written)
+            # Gemini bills thinking as output, and counts it only in the total.
+            output = max(usage.completion_tokens, (usage.total_tokens or 0) - usage.prompt_tokens)
+            tokens = Tokens(usage.prompt_tokens, output, read, written)
         choice = completion.choices[0]
         fault = _FAULTS.get(choice.finish_reason or "")
         if choice.message.refusal:
-            fault = "the model declined to answer"
-        return Reply(choice.message.content or "", fault, tokens, completion.model)
+            fault = declined(choice.message.refusal)
+        broke_off = choice.finish_reason == "error"
+        return Reply(choice.message.content or "", fault, tokens, completion.model, broke_off)
 
     async def aclose(self) -> None:
         if self._client:

@@ -10,22 +10,30 @@ from clankie.minds.llm.provider import Tokens
 
 Price = Callable[[Tokens], float]
 """In US dollars."""
+# What Anthropic and OpenAI both charge for a write to the cache, against plain input.
+_WRITE_PREMIUM = 1.25
 
 
 def stated(text: object) -> Price:
-    """`IN,OUT` or `IN,OUT,CACHED`, for a million tokens."""
+    """`IN,OUT[,CACHED[,WRITTEN]]`, for a million tokens. The last two are of the cache."""
     try:
         rates = [float(part) for part in text.split(",")] if isinstance(text, str) else []
     except ValueError:
         rates = []
-    if len(rates) not in (2, 3) or not all(0 <= rate < math.inf for rate in rates):
+    if not (2 <= len(rates) <= 4 and all(0 <= rate < math.inf for rate in rates)):
         raise ClankieError(
-            f"a price is IN,OUT or IN,OUT,CACHED in dollars for a million tokens, not {text!r}"
+            "a price is IN,OUT or IN,OUT,CACHED or IN,OUT,CACHED,WRITTEN in dollars for a million "
+            f"tokens, not {text!r}"
         )
-    fresh, out, cached = (*rates, rates[0])[:3]
-    return lambda t: (
-        ((t.input - t.cache_read) * fresh + t.output * out + t.cache_read * cached) / 1e6
-    )
+    usual = [rates[0], rates[1], rates[0], rates[0] * _WRITE_PREMIUM]
+    fresh, out, read, written = rates + usual[len(rates) :]
+
+    def price(tokens: Tokens) -> float:
+        plain = tokens.input - tokens.cache_read - tokens.cache_write
+        cached = tokens.cache_read * read + tokens.cache_write * written
+        return (plain * fresh + cached + tokens.output * out) / 1e6
+
+    return price
 
 
 def listed(model: str, url: str) -> Price | None:

@@ -44,6 +44,8 @@ class Reply(NamedTuple):
     """Why the text is no answer."""
     tokens: Tokens | None
     model: str | None
+    broke_off: bool = False
+    """The server failed as it answered, so the same request is worth sending again."""
 
 
 class Provider(ABC):
@@ -85,6 +87,17 @@ class Provider(ABC):
 
     @abstractmethod
     async def aclose(self) -> None: ...
+
+
+def one_line(text: str) -> str:
+    """A server's own words, fit for a message."""
+    words = "".join(c if c.isprintable() else " " for c in text[:1000]).split()
+    return " ".join(words)[:240]
+
+
+def declined(*reasons: str | None) -> str:
+    reason = one_line(": ".join(filter(None, reasons)))
+    return "the model declined to answer" + (f": {reason}" if reason else "")
 
 
 def unreachable(error: Exception) -> ConnectionError:
