@@ -64,7 +64,7 @@ def test_a_save_given_with_a_state_is_the_one_that_counts(embedded, flash, tmp_p
     [
         (lambda: b"", "it is empty"),
         (lambda: SAVE[:-1], "131071 bytes, and this cartridge's save has 131072"),
-        (lambda: SAVE[:0x10000], "65536 bytes, and this cartridge's save has 131072"),
+        (lambda: SAVE[:0x8000], "32768 bytes, and this cartridge's save has 131072"),
         (lambda: SAVE * 4, "524288 bytes, and"),
         (lambda: SAVE * 9, "larger than 1 MiB"),
         (lambda: rzipped(SAVE)[:-9], "damaged or cut short"),

@@ -92,3 +92,16 @@ uint8_t* shim_save_memory(struct Machine* m, size_t* size) {
 void shim_set_save_type(struct Machine* m, int type) {
 	GBASavedataForceType(&m->gba.memory.savedata, type);
 }
+
+int64_t shim_frame_clock(struct Machine* m) {
+	return m->clock.unixTime(&m->clock);
+}
+
+/* mGBA takes this offset from each reading, and keeps it out of its states. */
+uint32_t shim_clock_lead(const struct Machine* m) {
+	return -m->gba.memory.hw.rtc.offset;
+}
+
+void shim_set_clock_lead(struct Machine* m, uint32_t seconds) {
+	m->gba.memory.hw.rtc.offset = -(time_t) seconds;
+}

@@ -93,6 +93,12 @@ impl Edition {
         })
     }
 
+    /// The berry glitch: its count of days leaves the clock's first year out.
+    pub fn skips_the_year_2000(&self) -> bool {
+        let mended = if self.language == Language::English { 2 } else { 1 };
+        matches!(self.version.id, "ruby" | "sapphire") && self.revision < mended
+    }
+
     /// Such as `FireRed 1.1`. A game that was never revised has no number.
     pub fn name(&self) -> String {
         let revised = |other: &Self| other.version.id == self.version.id && other.revision > 0;

@@ -19,6 +19,7 @@ const MAX_SAVE_FILE_SIZE: usize = 1 << 20;
 const NAMED: usize = 3;
 /// RetroArch's compression of saves and states.
 const RZIP: &[u8] = b"#RZIPv\x01#";
+const RZIP_ZSTD: &[u8] = b"#RZIPv\x02#";
 const RZIP_HEADER_SIZE: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,7 +67,7 @@ impl Kind {
         match self {
             Self::Cartridge => matches!(extension, "gba" | "agb" | "bin"),
             Self::State => matches!(extension.trim_end_matches(char::is_numeric), "ss" | "state"),
-            Self::Save => matches!(extension, "sav" | "srm"),
+            Self::Save => matches!(extension, "sav" | "srm" | "gsv"),
         }
     }
 
@@ -87,6 +88,22 @@ impl Kind {
             () if has(0, b"7z\xBC\xAF") => "a 7z archive: unpack it first",
             () if has(0, b"Rar!\x1A") => "a RAR archive: unpack it first",
             () if has(0, b"PK\x03\x04") => "a zip archive in another archive: unpack it first",
+            () if has(0, b"\x1F\x8B\x08") => "a gzip file in another archive: unpack it first",
+            () if has(0, b"\xFD7zXZ\0") => "an xz archive: unpack it first",
+            () if has(0, b"BZh") && has(4, b"1AY&SY") => "a bzip2 archive: unpack it first",
+            () if has(0, b"\x28\xB5\x2F\xFD") => "a zstd archive: unpack it first",
+            () if has(0x101, b"ustar") => "a tar archive: unpack it first",
+            () if has(0, RZIP) => "a file of RetroArch's in another archive: unpack it first",
+            () if has(0, RZIP_ZSTD) => {
+                "in RetroArch's zstd form: switch off its compression of saves and states, under \
+                 Settings > Saving, and save again"
+            }
+            () if has(0, b"NocashGbaBackup") => {
+                "a NO$GBA save: set its SAV/SNA File Format to Raw, and save again"
+            }
+            () if !looks_right && foreign::is_visual_boy_advances(file) => {
+                foreign::VISUAL_BOY_ADVANCE
+            }
             () if has(0, b"PATCH") || has(0, b"UPS1") || has(0, b"BPS1") => {
                 "a patch: apply it to its cartridge first"
             }

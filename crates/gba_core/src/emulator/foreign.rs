@@ -16,6 +16,9 @@ const STATE_CHUNK: &[u8] = b"gbAs";
 const RETROARCH_MAGIC: &[u8] = b"RASTATE\x01";
 /// `EXTDATA_SAVEDATA`
 const SAVE_TAG: u32 = 2;
+const REMEDY: &str = "in its own emulator, save from the game's menu, and bring that save file";
+pub const VISUAL_BOY_ADVANCE: &str = "a state of VisualBoyAdvance: load it there, save from the \
+                                      game's menu, and bring that .sav as the save";
 
 pub struct Foreign {
     pub raw: Vec<u8>,
@@ -30,17 +33,27 @@ pub fn is_state(file: &[u8]) -> bool {
         || Raw::has_magic(file) && file.len() >= RAW_SIZE
 }
 
+/// It starts with a small version number, and then the cartridge's title and code.
+pub fn is_visual_boy_advances(file: &[u8]) -> bool {
+    let Some([1..=31, 0, 0, 0, name @ ..]) = file.first_chunk::<20>() else { return false };
+    name[0].is_ascii_alphanumeric() && name.iter().all(|byte| matches!(byte, 0 | b' '..=b'~'))
+}
+
 impl Foreign {
     pub fn read(file: &[u8]) -> Result<Self> {
         if let Some(chunks) = file.strip_prefix(PNG_SIGNATURE) {
             return Ok(Self { picture: Picture::from_png(file), ..Self::from_chunks(chunks)? });
         }
-        let file = file.strip_prefix(RETROARCH_MAGIC).map_or(Ok(file), core_section)?;
+        let wrapped = file.strip_prefix(RETROARCH_MAGIC);
+        let file = wrapped.map_or(Ok(file), core_section)?;
         if Raw::has_magic(file) {
-            Self::from_raw(file)
-        } else {
-            Err(Error::state("it is neither Clankie's nor mGBA's"))
+            return Self::from_raw(file);
         }
+        Err(Error::state(match wrapped {
+            _ if is_visual_boy_advances(file) => format!("it is {VISUAL_BOY_ADVANCE}"),
+            Some(_) => format!("it is from another RetroArch core than mGBA: {REMEDY}"),
+            None => format!("it is neither Clankie's nor mGBA's: {REMEDY}"),
+        }))
     }
 
     fn from_chunks(mut chunks: &[u8]) -> Result<Self> {

@@ -7,6 +7,7 @@ use std::{io, slice};
 use gba_jit::{Context, Entries, HotSpot, Timing};
 use memmap2::MmapMut;
 
+use super::clock::Time;
 use super::picture::Picture;
 use super::raw::{RAW_SIZE, Raw};
 use super::shortcuts::Shortcuts;
@@ -48,6 +49,9 @@ unsafe extern "C" {
     fn shim_sample_rate(machine: Handle) -> u32;
     fn shim_save_memory(machine: Handle, size: &mut usize) -> *mut u8;
     fn shim_set_save_type(machine: Handle, kind: c_int);
+    fn shim_frame_clock(machine: Handle) -> i64;
+    fn shim_clock_lead(machine: Handle) -> u32;
+    fn shim_set_clock_lead(machine: Handle, seconds: u32);
     fn shim_serialize(machine: Handle, state: *mut u8, extras: *mut Extras);
     fn shim_deserialize(machine: Handle, state: *const u8, extras: Option<&Extras>);
 }
@@ -191,6 +195,23 @@ impl Machine {
     pub fn set_save_type(&mut self, kind: c_int) {
         // SAFETY: the handle is live and ours alone; mGBA ignores types that it does not know.
         unsafe { shim_set_save_type(self.handle, kind) }
+    }
+
+    /// The time by the frame count alone.
+    pub fn frame_clock(&self) -> Time {
+        // SAFETY: the handle is live.
+        unsafe { shim_frame_clock(self.handle) }
+    }
+
+    /// The seconds by which the cartridge's clock is ahead of [`Self::frame_clock`].
+    pub fn clock_lead(&self) -> u32 {
+        // SAFETY: the handle is live.
+        unsafe { shim_clock_lead(self.handle) }
+    }
+
+    pub fn set_clock_lead(&mut self, seconds: u32) {
+        // SAFETY: the handle is live and ours alone, and any time has a date.
+        unsafe { shim_set_clock_lead(self.handle, seconds) }
     }
 
     /// Appends a raw state. It takes `&mut self` because mGBA changes some fields meanwhile.

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod cartridge;
+mod clock;
 mod dumps;
 mod error;
 mod files;
@@ -12,6 +13,7 @@ mod picture;
 mod raw;
 mod save;
 mod shortcuts;
+mod slots;
 mod state;
 
 pub use cartridge::{Cartridge, MAX_CARTRIDGE_SIZE};
@@ -26,6 +28,7 @@ use self::foreign::Foreign;
 use self::machine::{Extras, Machine};
 use self::picture::{PICTURE_SIZE, Picture};
 use self::raw::{RAW_SIZE, Raw};
+use self::save::Save;
 use self::state::State;
 use crate::buttons::Buttons;
 use crate::memory::Memory;
@@ -192,6 +195,9 @@ impl Emulator {
         let mut writer = state::Writer::new(self.cartridge(), self.speed, capacity);
         let extras = writer.section(state::RAW, |out| self.machine.serialize(out));
         writer.section(state::EXTRAS, |out| out.extend(extras));
+        if let lead @ 1.. = self.machine.clock_lead() {
+            writer.section(state::CLOCK, |out| out.extend(lead.to_le_bytes()));
+        }
         writer.section(state::SAVE, |out| out.extend_from_slice(self.machine.save_memory()));
         writer.section(state::PICTURE, |out| out.extend_from_slice(self.picture.rgb()));
         writer.finish()
@@ -207,6 +213,7 @@ impl Emulator {
                 return Err(Error::state("it is from another cartridge"));
             }
             self.restore(raw, state.extras, state.save);
+            self.machine.set_clock_lead(state.clock_lead);
             self.picture.rgb_mut().copy_from_slice(state.picture);
         } else {
             let mut state = Foreign::read(file)?;
@@ -214,6 +221,8 @@ impl Emulator {
             let raw = Raw::check(&state.raw, self.cartridge())?;
             let picture = state.picture.map_or_else(|| self.draw_aside(raw), Ok)?;
             self.restore(raw, None, &state.save);
+            self.machine.set_clock_lead(0);
+            self.move_clock_up_to(clock::from_reading(raw.clock_reading()));
             self.picture = picture;
         }
         Ok(())
@@ -237,12 +246,22 @@ impl Emulator {
     /// Replaces the cartridge's battery-backed memory. Games read it when they start.
     pub fn load_save(&mut self, file: &[u8]) -> Result<()> {
         let file = Kind::Save.unpack(file)?;
-        let (save, kind) = save::read(&file, self.machine.save_memory().len())?;
-        if let Some(kind) = kind {
+        let chip = self.machine.save_memory().len();
+        let save = Save::read(&file, self.cartridge(), chip)?;
+        if let Some(kind) = save.chip {
             self.machine.set_save_type(kind);
         }
-        self.fill_save_memory(save);
+        self.fill_save_memory(&save.bytes);
+        self.move_clock_up_to(save.time);
         Ok(())
+    }
+
+    fn move_clock_up_to(&mut self, time: Option<clock::Time>) {
+        if let Some(lead) =
+            time.and_then(|time| u32::try_from(time - self.machine.frame_clock()).ok())
+        {
+            self.machine.set_clock_lead(lead.max(self.machine.clock_lead()));
+        }
     }
 
     /// The cartridge's battery-backed memory, which is a `.sav`. Empty if none is known yet.

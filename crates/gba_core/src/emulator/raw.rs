@@ -45,6 +45,7 @@ const CLOCK_BYTES_LEFT: usize = 0x294;
 const CLOCK_BITS_READ: usize = 0x29C;
 const CLOCK_IS_ACTIVE: usize = 0x2A4;
 const CLOCK_COMMAND: usize = 0x2A8;
+const CLOCK_READING: usize = 0x2B0;
 const SAVE_TYPE: usize = 0x2E0;
 const SAVE_FLAGS: usize = 0x2E2;
 const NEXT_SAVE_SETTLED: usize = 0x2E4;
@@ -159,6 +160,11 @@ impl<'a> Raw<'a> {
     /// The cycle count, registers and memory: what is the same in a straight run and a restored one.
     pub fn essence(bytes: &[u8]) -> [&[u8]; 3] {
         [&bytes[MASTER_CYCLES..CYCLES + 4], &bytes[BANKED_REGISTERS..AUDIO], &bytes[PALETTE..]]
+    }
+
+    /// What the cartridge's clock last said. Zeros if it has none.
+    pub fn clock_reading(self) -> [u8; 7] {
+        std::array::from_fn(|index| self.0[CLOCK_READING + index])
     }
 
     pub fn bytes(self) -> &'a [u8] {

@@ -17,6 +17,8 @@ const HEAD: Tag = b"head";
 pub const RAW: Tag = b"mgba";
 pub const EXTRAS: Tag = b"more";
 pub const SAVE: Tag = b"save";
+/// Seconds (`u32`) by which the cartridge's clock leads the frame count's, if it does.
+pub const CLOCK: Tag = b"time";
 pub const PICTURE: Tag = b"pict";
 const END: Tag = b"end.";
 
@@ -58,6 +60,7 @@ pub struct State<'a> {
     pub raw: &'a [u8],
     pub extras: Option<&'a Extras>,
     pub save: &'a [u8],
+    pub clock_lead: u32,
     pub picture: &'a Rgb,
 }
 
@@ -84,6 +87,9 @@ impl<'a> State<'a> {
             raw: section(RAW)?,
             extras: section(EXTRAS).ok().and_then(<[u8]>::first_chunk),
             save: section(SAVE)?,
+            clock_lead: section(CLOCK)
+                .map_or(Ok(0), |body| body.try_into().map(u32::from_le_bytes))
+                .map_err(|_| damaged())?,
             picture: section(PICTURE)?.try_into().map_err(|_| damaged())?,
         })
     }
