@@ -118,9 +118,7 @@ def tool_parameters(schema):
     required = schema.get("required", ())
     return {
         name: {
-            "default": REQUIRED
-            if name in schema.get("required", ())
-            else repr(each.get("default")),
+            "default": REQUIRED if name in required else repr(each.get("default")),
             "words": each.get("enum", []),
         }
         for name, each in schema["properties"].items()

@@ -133,9 +133,8 @@ async def test_play_async():
     assert (await clankie.play_async(mind=Says(WAIT), turns=3)).frames == 90
 
 
-def test_play_async_says_that_it_needs_trio():
-    with pytest.raises(clankie.ClankieError, match="runs on trio"):
-        asyncio.run(clankie.play_async())
+def test_play_async_works_under_asyncio():
+    assert asyncio.run(clankie.play_async(mind=Says(WAIT), turns=3)).frames == 90
 
 
 def test_an_interrupt_leaves_a_summary_and_is_raised(tmp_path):

@@ -36,7 +36,7 @@ _WORDING = {
 _KEYS = [
     name
     for name, types in TYPES.items()
-    if any(kind in _WORDING or get_origin(kind) is Literal for kind in types)
+    if any(kind in _WORDING or get_origin(kind) in (Literal, Mapping) for kind in types)
 ]
 
 
@@ -165,5 +165,6 @@ def _typed(name: str, value: object) -> object:
     if isinstance(value, dict) and Limits in types:
         return Limits(**value).model_dump(by_alias=False)
     wanted = " or ".join([*map(repr, words), *(_WORDING[t] for t in types if t in _WORDING)])
+    wanted = wanted or "a table of JSON values"
     given = "a list or a table" if isinstance(value, list | dict) else f"{value!r:.80}"
     raise ClankieError(f"{name} must be {wanted}, not {given}")

@@ -1,5 +1,6 @@
 """`clankie play`"""
 
+import json
 import os
 import signal
 import sys
@@ -19,6 +20,15 @@ Speed = Annotated[
         "--speed",
         help="Default: turbo, or with --watch accurate, which has sound.",
         rich_help_panel="Game",
+    ),
+]
+MindArgs = Annotated[
+    list[str] | None,
+    Option(
+        "--mind-arg",
+        metavar="KEY=VALUE",
+        help="For the mind's class. VALUE is JSON, or else text. Repeat it.",
+        rich_help_panel="Run",
     ),
 ]
 Watched = Annotated[
@@ -45,6 +55,7 @@ Listen = Annotated[
 @options.with_flags(*GROUPS, without=("speed",))
 def play(
     rom: options.Rom = None,
+    arguments: MindArgs = None,
     chosen_speed: Speed = None,
     checkpoint: options.Checkpoint = None,
     watch: Watched = False,
@@ -68,17 +79,19 @@ def play(
         raise ClankieError(f"{mind} is no model: add --mind anthropic:MODEL or openai:MODEL")
     given["speed"] = chosen_speed or ("accurate" if watch and not given["world"] else "turbo")
     given["resume"] = checkpoint or given["resume"]
+    given["mind_args"] = dict(map(_argument, arguments)) if arguments else None
+    name = given["label"] or mind
     # Whatever a user's mind prints must stay out of the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         playthrough = prepare(rom, **given)
-        commentary = Commentary(playthrough.body.identity, mind, given["turns"], quiet=as_json)
+        commentary = Commentary(playthrough.body.identity, name, given["turns"], quiet=as_json)
         playthrough.narrator.sinks.append(commentary)
         if os.isatty(0) if listen is None else listen:
             playthrough.listener = keyboard.listen
         signal.signal(signal.SIGTERM, lambda *_: playthrough.stop())
         with suppress(KeyboardInterrupt), commentary:
             if watch:
-                page = Watch(playthrough, mind, commentary.turn)
+                page = Watch(playthrough, name, commentary.turn)
                 run_to_end(playthrough, page.turn, page.serving(port, commentary.invite))
             else:
                 run_to_end(playthrough, commentary.turn)
@@ -92,3 +105,13 @@ def play(
         commentary.summary(run, missed)
     if missed or run.error is not None:
         raise Exit(1)
+
+
+def _argument(text: str) -> tuple[str, object]:
+    key, equals, value = text.partition("=")
+    if not (equals and key.strip()):
+        raise ClankieError(f"--mind-arg takes KEY=VALUE, not {text!r:.80}")
+    try:
+        return key.strip(), json.loads(value)
+    except (ValueError, RecursionError):
+        return key.strip(), value

@@ -58,7 +58,7 @@ class Learned:
 
 def _kind(mind: object) -> str:
     """Without its module, which is `__main__` or not by how the program was started."""
-    return type(mind).__qualname__
+    return type(getattr(mind, "__wrapped__", mind)).__qualname__
 
 
 @cache

@@ -32,7 +32,7 @@ class Narrator:
         if not (audience is None or (isinstance(audience, str) and len(audience) <= 200)):
             raise ClankieError("an audience is described in at most 200 characters")
         self.voice = voice
-        self.sinks = list(sinks) if isinstance(sinks, Iterable) else [sinks]
+        self.sinks = list(sinks)
         for sink in self.sinks:
             if not callable(getattr(sink, "deliver", None)):
                 raise ClankieError(f"{sink!r} is not a speech sink: it has no deliver(utterance)")
@@ -108,7 +108,7 @@ class Narrator:
                 Receipt(
                     delivery_id=utterance.delivery_id,
                     kind=utterance.kind,
-                    sink=type(sink).__name__,
+                    sink=type(getattr(sink, "__wrapped__", sink)).__name__,
                     status=status if status and status in get_args(Delivery) else "failed",
                 )
             )

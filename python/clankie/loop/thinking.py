@@ -21,6 +21,13 @@ from clankie.loop.progress import state_key
 
 MAX_PREEMPTIONS = 2
 MAX_REDECISIONS = 2
+# The code between the loop and a mind.
+_CALLERS = (
+    __file__,
+    str(Path(__file__).parents[1] / "run"),
+    str(Path(traceback.__file__).with_name("asyncio")),
+    str(Path(traceback.__file__).with_name("concurrent")),
+)
 
 
 class Failure(NamedTuple):
@@ -105,13 +112,17 @@ def outdated(decision: Decision, seen: Snapshot, now: Snapshot) -> bool:
     return state_key(now.observation) != state_key(seen.observation)
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     return bounded(f"{type(error).__name__}: {error}")
 
 
 def _whereabouts(error: Exception) -> str:
     """The last line that ran in the mind's own file."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__]
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(_CALLERS)
+    ]
     own = [frame for frame in frames if frame.filename == frames[0].filename]
     return f" (at {bounded(Path(own[-1].filename).name, 60)}:{own[-1].lineno})" if own else ""
 

@@ -1,11 +1,12 @@
 """The minds that ship with Clankie, and loading a user's own."""
 
 import importlib
+import inspect
 import pkgutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from clankie.contracts import Mind
 from clankie.contracts.speech import Voice
@@ -30,29 +31,45 @@ def provider_of(name: object) -> str | None:
     return provider if provider in PROVIDERS else None
 
 
-def load_mind(given: object, seed: int | None = None) -> Mind:
-    """A mind that is no model: from itself, its class, one of our names, or `module:object`."""
+def load_mind(
+    given: object, seed: int | None = None, arguments: Mapping[str, Any] | None = None
+) -> Mind:
+    """A mind that is no model: from itself, its maker, one of our names, or `module:object`."""
     if isinstance(given, str) and given in _SEEDED:
-        return _SEEDED[given](int(seed or 0))
+        given, arguments = _SEEDED[given], {"seed": int(seed or 0), **(arguments or {})}
     if isinstance(given, str) and given == "guide":
         given = "clankie.minds.guide:Guide"
-    return cast(Mind, _load(given, "mind", "decide(view)"))
+    return cast(Mind, _load(given, "mind", "decide(view)", arguments))
 
 
 def load_voice(given: object) -> Voice:
     return cast(Voice, _load(given, "voice", "comment(moment)"))
 
 
-def _load(given: object, role: str, method: str) -> object:
+def _load(
+    given: object, role: str, method: str, arguments: Mapping[str, Any] | None = None
+) -> object:
     found = _resolve(given, role) if isinstance(given, str) else given
-    if isinstance(found, type):
+    name = method.partition("(")[0]
+    if isinstance(found, type) or _is_factory(found, name, arguments):
         try:
-            found = found()
+            found = found(**(arguments or {}))
         except Exception as error:
             raise ClankieError(f"cannot make the {role} {given!r}: {error!r}") from error
-    if not callable(getattr(found, method.partition("(")[0], None)):
+    elif arguments:
+        raise ClankieError(f"{given!r} takes no arguments: name a class, or a function")
+    if not callable(getattr(found, name, None)):
         raise ClankieError(f"{given!r} is not a {role}: it has no method {method}")
     return found
+
+
+def _is_factory(found: object, method: str, arguments: Mapping[str, Any] | None) -> bool:
+    """A function that wants an argument and is given none is more likely `decide` itself."""
+    if not inspect.isfunction(found) or hasattr(found, method):
+        return False
+    parameters = inspect.signature(found).parameters.values()
+    wanted = (p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD and p.default is p.empty)
+    return bool(arguments) or not any(wanted)
 
 
 def _resolve(name: str, role: str) -> object:

@@ -1,10 +1,12 @@
 """A whole journaled run, from Python."""
 
+import contextvars
 import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -26,6 +28,8 @@ from clankie.loop.saves import Saves, learned_in
 from clankie.run.mind_setup import MindSetup
 from clankie.run.options import Options, StrPath, check_options, settled
 from clankie.run.playthrough import Playthrough
+from clankie.run.user_code import hosted
+from clankie.run.user_thread import UserThread
 
 if TYPE_CHECKING:
     from clankie.world.body import HostedBody
@@ -49,12 +53,37 @@ def play(rom: Source | None = None, **options: Unpack[Options]) -> Run:
 
 
 async def play_async(rom: Source | None = None, **options: Unpack[Options]) -> Run:
-    """`play`, for a program that runs on trio. Cancelling it ends the run with a summary."""
+    """`play`, for a program on asyncio or trio. Cancelling it ends the run with a summary."""
     if not trio.lowlevel.in_trio_task():
-        raise ClankieError("play_async runs on trio: under asyncio, call clankie.play")
+        return await _play_for_asyncio(rom, options)
     if options.get("world") is None:
-        return await prepare(rom, **options).play()
-    return await play_out((await take_seat(check_options(rom, options)))[1])
+        playthrough = prepare(rom, **options)
+    else:
+        _, playthrough = await take_seat(check_options(rom, options))
+    playthrough.user_thread.library = "trio"
+    return await play_out(playthrough)
+
+
+async def _play_for_asyncio(rom: Source | None, options: Options) -> Run:
+    import asyncio
+
+    if options.get("world") is None:
+        playthrough = prepare(rom, **options)
+    else:
+        playthrough = await asyncio.to_thread(prepare, rom, **options)
+    playthrough.user_thread.callers_loop = asyncio.get_running_loop()
+    # asyncio's own pool is small, and a run would hold one of its threads to the end.
+    with ThreadPoolExecutor(1, "clankie-play") as pool:
+        context = contextvars.copy_context()
+        played = asyncio.wrap_future(pool.submit(context.run, trio.run, play_out, playthrough))
+        try:
+            return await asyncio.shield(played)
+        finally:
+            playthrough.stop()
+            # The mind needs this loop in order to end. anyio cancels again at every wait.
+            while not played.done():
+                with suppress(asyncio.CancelledError):
+                    await asyncio.wait([played])
 
 
 def prepare(rom: Source | None, **given: Unpack[Options]) -> Playthrough:
@@ -149,13 +178,20 @@ def assemble(
     saves = saves or Saves()
     if options["resume"] and saves.continuity is None:
         saves.continuity = _last_journaled(body, options)
+    thread, sinks = UserThread(), options["sinks"]
+    sinks = sinks if isinstance(sinks, Iterable) else [sinks]
     playthrough = Playthrough(
         body,
-        setup.mind,
+        hosted(setup.mind, "decide", thread),
         mind_name=driven_by or setup.name,
         saves=saves,
         budget=budget,
-        narrator=Narrator(setup.voice, options["sinks"], options["audience"]),
+        narrator=Narrator(
+            hosted(setup.voice, "comment", thread),
+            [hosted(sink, "deliver", thread, thinks=False) for sink in sinks],
+            options["audience"],
+        ),
+        user_thread=thread,
         details=setup.details,
         release=setup.aclose if setup.models else None,
         driven=driven_by is not None,
@@ -185,12 +221,14 @@ def run_to_end(
     around: AbstractAsyncContextManager[object] | None = None,
 ) -> Run:
     try:
+        play = partial(trio.run, play_out, playthrough, on_turn, around)
         if not _in_event_loop():
-            return trio.run(play_out, playthrough, on_turn, around)
+            thread = playthrough.user_thread
+            return thread.lend(play, playthrough.stop) if thread.wanted else play()
         # A thread has room for one event loop, and a notebook's main thread is taken.
         with ThreadPoolExecutor(1, "clankie-play") as pool:
             try:
-                return pool.submit(trio.run, play_out, playthrough, on_turn, around).result()
+                return pool.submit(contextvars.copy_context().run, play).result()
             finally:
                 playthrough.stop()
     except KeyboardInterrupt as interrupt:

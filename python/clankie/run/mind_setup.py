@@ -3,6 +3,7 @@
 import hashlib
 import os
 import pkgutil
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -32,9 +33,19 @@ class MindSetup:
         self._options = options = settled(given)
         self._lead = str(mind if provider_of(mind) else options["voice"])
         self._sight = options["sight"]
-        self.mind = self._model_mind(str(mind)) if provider_of(mind) else load_mind(mind, seed)
+        arguments = options["mind_args"]
+        if not provider_of(mind):
+            self.mind = load_mind(mind, seed, arguments)
+        elif arguments:
+            raise ClankieError(f"{mind} takes no arguments: a model's are its params")
+        else:
+            self.mind = self._model_mind(str(mind))
+        if arguments:
+            self.details["mindArgs"] = {k: _journaled(k, v) for k, v in arguments.items()}
         kind = type(self.mind)
         self.name = mind if isinstance(mind, str) else f"{kind.__module__}:{kind.__qualname__}"
+        if options["label"]:
+            self.name, self.details["mindLoadedFrom"] = options["label"], self.name
         self.voice: Voice | None = None
         if (voice := options["voice"]) is not None:
             self.voice = self._model_voice(str(voice)) if provider_of(voice) else load_voice(voice)
@@ -96,6 +107,16 @@ class MindSetup:
             )
         )
         return self.models[-1]
+
+
+def _journaled(name: str, value: object) -> object:
+    """Journals are passed around, so what is named like a secret stays out."""
+    if re.search(r"(^|_)(key|token|secret|password)$", name, re.IGNORECASE):
+        return "[hidden]"
+    try:
+        return orjson.loads(orjson.dumps(value))
+    except TypeError:
+        return f"<{type(value).__name__}>"
 
 
 def _read_prompt(path: StrPath) -> str:

@@ -69,6 +69,18 @@ class RunOptions(TypedDict, total=False):
             flag_type=str,
         ),
     ]
+    mind_args: Annotated[
+        Mapping[str, Any] | None,
+        Option(
+            rule=(
+                "a table of keyword arguments",
+                lambda args: isinstance(args, Mapping) and all(isinstance(k, str) for k in args),
+            )
+        ),
+    ]
+    label: Annotated[
+        str | None, Option(None, "TEXT", "The mind's name in journals and results.", _line(80))
+    ]
     task: Annotated[
         str | None, Option(None, "TEXT", "What the run is for. The mind is told.", _line(400))
     ]

@@ -26,12 +26,14 @@ from clankie.loop.step import TurnTaker
 from clankie.loop.thinking import MAX_REDECISIONS, Failure, Thinker, bounded, describe, outdated
 from clankie.run.lifecycle import RunLifecycle
 from clankie.run.options import Options, settled
+from clankie.run.user_thread import UserThread
 
 MAX_FAILURES_IN_A_ROW = 5
 # A local turn with a plain mind never waits, and a pass through the scheduler is a fair part of
 # its cost. Other tasks get theirs at this interval.
 _YIELD_SECONDS = 0.05
 _RELEASE_SECONDS = 2
+_STOPS = (KeyboardInterrupt, SystemExit, trio.Cancelled)
 
 
 class Playthrough:
@@ -54,6 +56,7 @@ class Playthrough:
         narrator: Narrator | None = None,
         details: Mapping[str, object] | None = None,
         release: Callable[[], Awaitable[object]] | None = None,
+        user_thread: UserThread | None = None,
         driven: bool = False,
         **given: Unpack[Options],
     ) -> None:
@@ -73,6 +76,7 @@ class Playthrough:
         self.interjections = options["interjections"] or Interjections()
         self.actions = identity.actions + self.saves.offered
         self._thinker = Thinker(player, self.interjections)
+        self.user_thread = user_thread or UserThread()
         self._release = release
         self._driven = driven
         self._limit: Limit | None = None
@@ -127,15 +131,16 @@ class Playthrough:
                 outcome, error = await self._take_turns(on_turn)
             except BodyEndedError as ended:
                 return self._finish(RunOutcome.WORLD_ENDED, bounded(str(ended)))
-            except Exception as failure:
-                self._finish(RunOutcome.FAILED, describe(failure))
-                raise
-            except BaseException:
-                self._finish(RunOutcome.STOPPED, None)
+            except BaseException as failure:
+                if BaseExceptionGroup("", [failure]).subgroup(_STOPS):
+                    self._finish(RunOutcome.STOPPED, None)
+                else:
+                    self._finish(RunOutcome.FAILED, describe(failure))
                 raise
             else:
                 return self._finish(outcome, error)
             finally:
+                self.user_thread.close()
                 if self._release:
                     with trio.move_on_after(_RELEASE_SECONDS, shield=True):
                         await self._release()

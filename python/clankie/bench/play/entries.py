@@ -36,7 +36,7 @@ class Course:
 class Entry:
     course: Course
     mind: str
-    """As it was written, with its options."""
+    """Its label, or else as it was written, with its options."""
     scenario: Scenario
     job: Job
 
@@ -71,7 +71,11 @@ def enter(
     on_making: Callable[[Course], object],
 ) -> list[Entry]:
     """The minds are checked before any start state is made."""
-    field = {text.strip(): _read_mind(text) for text in minds}
+    field: dict[str, Row] = {}
+    for text in minds:
+        options = _read_mind(text)
+        if field.setdefault(name := options.get("label") or text.strip(), options) != options:
+            raise ClankieError(f"two minds have the label {name!r}")
     if len(field) * seeds * sum(len(course.scenarios) for course in courses) > MAX_RUNS:
         raise ClankieError(f"that is more than the limit of {MAX_RUNS:,} runs")
     maker, entries = JobMaker(Path.cwd(), "clankie.bench.play.referee:Referee"), []
