@@ -1,13 +1,15 @@
 """What a release wrote, every later one must open. Add to tests/kept, and never change it."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import clankie
 from builders import Says, read_journal
-from clankie import _core
+from clankie.cli import app
 from clankie.contracts import WalkTo
 from clankie.journal.evaluation import Evaluation
 from clankie.journal.export import exporting
@@ -42,12 +44,9 @@ def test_its_accurate_run_replays_and_exports(kept):
     assert len(read_journal(kept / "data/turns.jsonl")) == 4
 
 
-def test_its_turbo_run_replays_unless_the_timing_has_a_new_version(kept):
+def test_its_turbo_run_replays(kept):
     verdict = verify(journals_in(kept / "runs")[0])
-    if verdict.ok or _core.TIMING_VERSION == 1:
-        assert (verdict.ok, verdict.frame_digest) == (True, "2937ad3e7b0c56cf")
-    else:
-        assert "it was played with turbo's timing 1" in verdict.reason
+    assert (verdict.ok, verdict.frame_digest) == (True, "2937ad3e7b0c56cf")
 
 
 @pytest.mark.parametrize("speed", ["turbo", "accurate"])
@@ -58,3 +57,28 @@ def test_its_checkpoint_is_resumed(kept, speed):
     assert (first.observation.trainer.name, first.objective) == ("Ada", "Leave the house")
     assert first.notes == "The stairs are in the corner."
     assert second.observation.overworld.place == "WILLOW HOLLOW Home 1F"
+
+
+def test_its_batch_is_found_finished_and_its_runs_replay(kept):
+    out = kept / "batch" / "out"
+    before = (out / "results.jsonl").read_bytes()
+    words = ["batch", str(kept / "batch" / "plan.toml"), "--out", str(out), "--json"]
+    totals = json.loads(CliRunner().invoke(app, words).stdout)
+    assert (totals["missing"], [group["runs"] for group in totals["groups"]]) == (0, [2])
+    assert (out / "results.jsonl").read_bytes() == before
+    for row in read_journal(out / "results.jsonl"):
+        verdict = verify(out / "runs" / row["key"] / Path(row["journal"]).name)
+        assert (verdict.ok, verdict.turns, verdict.frame_digest) == (True, 3, row["frameDigest"])
+
+
+def test_the_open_session_of_its_killed_run_is_closed_whole(kept):
+    killed = journals_in(kept / "killed")[1]
+    clankie.play(turns=0, journal_dir=kept / "killed", autosave=0)
+    (path,) = kept.glob(f"killed/.sessions/ended/*{killed.stem}.json")
+    record = json.loads(path.read_bytes())
+    assert (record["phase"], record["lease"]) == ("failed", {"holderId": "process 6077"})
+    assert [action["reason"] for action in record["actions"].values()] == [
+        "choice_open",
+        "selected",
+    ]
+    assert (verify(killed).ok, verify(killed).turns) == (True, 2)

@@ -1,4 +1,7 @@
-"""Agents written with other libraries play against a loopback model. `pip install --group agents`."""
+"""Agents of other libraries play against a loopback model. `pip install --group agents`."""
+
+import json
+from pathlib import Path
 
 import pytest
 
@@ -44,9 +47,6 @@ def test_pydantic_ai(server, waits):
 
 def test_an_inspect_task(server, tmp_path):
     library = pytest.importorskip("inspect_ai")
-    import json
-    from pathlib import Path
-
     from inspect_ai.dataset import Sample
     from inspect_ai.model import get_model
     from inspect_ai.solver import solver
