@@ -16,8 +16,8 @@ def symbol_file(cartridge):
     for path in TABLES.iterdir():
         keys, *rows = (line.split() for line in path.read_text().splitlines())
         if cartridge in keys:
-            at = keys.index(cartridge)
-            return "".join(f"{row[at]} {row[0]}\n" for row in rows if row[at] != "-")
+            cells = ((row[0], row[min(keys.index(cartridge), len(row) - 1)]) for row in rows)
+            return "".join(f"{cell.split('/')[0]} {name}\n" for name, cell in cells if cell != "-")
     raise KeyError(cartridge)
 
 
@@ -55,13 +55,8 @@ class Stage:
 
     def warp(self, symbol, x, y):
         """Loads the map with this symbol name, with the player at (x, y)."""
-        header = self.at[f"map:{symbol}"]
-        groups = [self.read(self.at["gMapGroups"] + 4 * n) for n in range(34 if self.hoenn else 43)]
-        slot = next(
-            at for at in range(groups[0], self.at["gMapGroups"], 4) if self.read(at) == header
-        )
-        group = max(n for n, first in enumerate(groups) if first <= slot)
-        self.write(self.save, "hhBBbxhh", x, y, group, (slot - groups[group]) // 4, -1, x, y)
+        group, number = divmod(self.at[f"map:{symbol}"], 256)
+        self.write(self.save, "hhBBbxhh", x, y, group, number, -1, x, y)
         self.write(self.at["gMain"] + 4, "I", self.at["CB2_LoadMap"] | 1)
         self.game.wait(10)
         self.game.advance_dialog()

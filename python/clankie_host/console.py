@@ -45,6 +45,9 @@ class HostedGame:
         region = _core.Session(body.emulator._native, None, None).region
         if identity.game is None or region is None:
             raise ClankieError(f"{rom!r} cannot be hosted, as it is not decoded: see `clankie rom`")
+        if identity.base is not None:
+            # A world keeps its players' saves under the game's id, which a modified one shares.
+            raise ClankieError(f"{rom!r} cannot be hosted, as it is a modified {identity.base}")
         cartridge = body.emulator.cartridge
         return cls(identity.game, identity.title, region, identity.milestones, cartridge)
 

@@ -104,11 +104,6 @@ class TestHacks:
         image[-1] ^= 1
         return bytes(image)
 
-    def test_one_changed_byte_is_never_decoded(self, hack):
-        game = clankie.open(hack)
-        assert game.wait(600).observation.scene.mode == "unknown"
-        assert game.advance_dialog().refusal.code == "semantic_state_unavailable"
-
     def test_its_own_symbols_decode_it(self, hack, data_file, guided):
         game = clankie.open(hack, symbols=data_file("symbols/pokefirered.sym"))
         seen = guided(game, lambda seen: seen.free).observe()

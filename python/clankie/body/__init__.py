@@ -38,6 +38,10 @@ class Identity:
     """The state that play began from, unless that was a plain power-on."""
     actions: tuple[str, ...] = tuple(CATALOGUE)
     """The kinds of action that it takes."""
+    base: str | None = None
+    """The title of the game that a modified cartridge was made from."""
+    why_undecoded: str | None = None
+    """For a cartridge that claims to be a known game: what is wrong, and what to do."""
 
 
 class Generation(NamedTuple):

@@ -63,7 +63,8 @@ class LocalBody(Body):
             "romSha256": cartridge.sha256,
             "real": True,
         }
-        environment = _environment_id(game, cartridge.sha1)
+        # Each modified cartridge has its own journey: another's checkpoints would not fit it.
+        environment = _environment_id(None if self._session.base else game, cartridge.sha1)
         self.identity = Identity(
             venue="local",
             game=game,
@@ -85,6 +86,8 @@ class LocalBody(Body):
                 "limits": self.limits.model_dump(),
             },
             start_state=start_state,
+            base=self._session.base,
+            why_undecoded=self._session.why_undecoded,
         )
 
     def begin_from(self, state: bytes) -> None:

@@ -111,6 +111,8 @@ class Commentary:
             self._console.print(Text(f"{printable(self._mind)} plays {title}", "bold"))
         if self._identity.game is None:
             warning = f"{title} is not decoded: only pictures and raw presses work"
+            if self._identity.why_undecoded:
+                warning += f", because {self._identity.why_undecoded}"
             self._console.print(Text(warning, "yellow"))
 
 

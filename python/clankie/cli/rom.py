@@ -25,7 +25,10 @@ def rom(
                 "code": cartridge.code,
                 "size": cartridge.size,
                 "sha1": cartridge.sha1,
+                "modified": identity.base is not None,
+                "base": identity.base,
                 "decoded": decoded,
+                "whyUndecoded": identity.why_undecoded,
                 "observations": views,
                 "actions": actions,
                 "milestones": identity.milestones,
@@ -38,6 +41,7 @@ def rom(
             "header": f"{cartridge.title}, {cartridge.code}, {cartridge.size:,} bytes",
             "sha1": cartridge.sha1,
             "decoded": ", ".join(views) or "nothing: it runs with pictures and raw presses only",
+            **({"because": identity.why_undecoded} if identity.why_undecoded else {}),
             "actions": ", ".join(actions),
             "milestones": ", ".join(identity.milestones) or "none",
         }

@@ -3,9 +3,12 @@
 
 mod records;
 mod symbols;
+mod table;
 
 pub use records::EDITIONS;
-pub use symbols::Symbols;
+pub use symbols::{Names, Symbols};
+use table::Column;
+pub use table::Mismatch;
 
 /// A program that several games share. `games/gen3/engines/` has what sets each apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +115,15 @@ impl Edition {
     }
 
     pub fn symbols(&self) -> Symbols<'static> {
-        Symbols::from_table(self.version.engine.table(), self.key)
+        self.column().symbols()
+    }
+
+    /// The symbols of an image that was made from this one, if they can still be trusted.
+    pub fn symbols_in(&self, image: &[u8]) -> Result<Symbols<'static>, Mismatch<'static>> {
+        self.column().symbols_in(image)
+    }
+
+    fn column(&self) -> Column<'static> {
+        Column { table: self.version.engine.table(), key: self.key }
     }
 }

@@ -29,22 +29,6 @@ impl<'a> Symbols<'a> {
         Self { addresses }
     }
 
-    /// One edition's column of a table in `tables/`, whose first line has the editions' keys.
-    pub(super) fn from_table(table: &'a str, key: &str) -> Self {
-        let mut rows = table.lines().map(str::split_ascii_whitespace);
-        let column = rows.next().and_then(|keys| keys.skip(1).position(|other| other == key));
-        let mut addresses = FxHashMap::<_, Vec<u32>>::default();
-        for mut row in rows {
-            if let (Some(name), Some(cell)) = (row.next(), column.and_then(|at| row.nth(at)))
-                && let Ok(address) = u32::from_str_radix(cell, 16)
-                && !addresses.get(name).is_some_and(|known| known.contains(&address))
-            {
-                addresses.entry(name).or_default().push(address);
-            }
-        }
-        Self { addresses }
-    }
-
     /// Every symbol, by address.
     pub fn sorted(&self) -> BTreeSet<(u32, &'a str)> {
         let each = self.addresses.iter();
@@ -74,9 +58,8 @@ impl<'a> Symbols<'a> {
         names.iter().find_map(|name| self.all(name).first().copied())
     }
 
-    /// The names of map headers, by address. A map `X` is known by its `X_MapScripts`; an address
-    /// table lists it as `map:X`.
-    pub fn maps(&self) -> FxHashMap<u32, String> {
+    /// The names of maps. A symbol file shows a map `X` by its `X_MapScripts`.
+    pub fn maps(&self) -> Names {
         self.named(|name| {
             let owner =
                 || self.addresses.contains_key(&*format!("{name}_MapScripts")).then_some(name);
@@ -84,14 +67,40 @@ impl<'a> Symbols<'a> {
         })
     }
 
-    /// The names of people's and objects' looks, by the address of their graphics.
-    pub fn sprites(&self) -> FxHashMap<u32, String> {
+    /// The names of people's and objects' looks.
+    pub fn sprites(&self) -> Names {
         self.named(|name| name.strip_prefix("sprite:").or(name.strip_prefix(SPRITE_PREFIX)))
     }
 
-    fn named(&self, short: impl Fn(&'a str) -> Option<&'a str>) -> FxHashMap<u32, String> {
-        let found = self.addresses.iter().filter_map(|(name, at)| Some((at[0], short(name)?)));
-        found.collect::<BTreeSet<_>>().into_iter().map(|(at, name)| (at, name.to_owned())).collect()
+    fn named(&self, short: impl Fn(&'a str) -> Option<&'a str>) -> Names {
+        let found = self.addresses.iter().filter_map(|(name, at)| Some((at, short(name)?)));
+        let each = found.flat_map(|(at, name)| at.iter().map(move |&at| (at, name)));
+        let sorted = each.collect::<BTreeSet<_>>().into_iter();
+        Names(sorted.map(|(at, name)| (at, name.to_owned())).collect())
+    }
+}
+
+impl<'a> FromIterator<(&'a str, u32)> for Symbols<'a> {
+    fn from_iter<I: IntoIterator<Item = (&'a str, u32)>>(pairs: I) -> Self {
+        let mut addresses = FxHashMap::<_, Vec<u32>>::default();
+        for (name, address) in pairs {
+            let known = addresses.entry(name).or_default();
+            if !known.contains(&address) {
+                known.push(address);
+            }
+        }
+        Self { addresses }
+    }
+}
+
+/// The symbols of maps or sprites. A table knows each by its number, and a symbol file by its
+/// address, which no number reaches.
+pub struct Names(FxHashMap<u32, String>);
+
+impl Names {
+    pub fn get(&self, number: u16, address: u32) -> Option<&str> {
+        let by_address = || self.0.get(&address).filter(|_| address > u16::MAX.into());
+        self.0.get(&number.into()).or_else(by_address).map(String::as_str)
     }
 }
 
@@ -113,15 +122,6 @@ mod tests {
         assert_eq!(symbols.all("sMenu@near"), [0x500]);
         assert_eq!(symbols.all("sMenu"), [0x100, 0x500, 0x900]);
         assert!(symbols.all("sMenu@absent").is_empty());
-    }
-
-    #[test]
-    fn a_table_has_a_column_for_each_edition() {
-        let table = "# one two\nboth 10 20\nmap:Town 30 -\ntwice 40 50\ntwice 60 -\n";
-        let [one, two] = ["one", "two"].map(|key| Symbols::from_table(table, key));
-        assert_eq!((one.all("both"), two.all("both")), (vec![0x10], vec![0x20]));
-        assert_eq!((one.all("twice"), two.all("twice")), (vec![0x40, 0x60], vec![0x50]));
-        assert_eq!((&*one.maps()[&0x30], two.maps().len()), ("Town", 0));
     }
 
     #[test]

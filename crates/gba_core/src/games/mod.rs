@@ -77,10 +77,12 @@ pub struct Profile {
     pub region: &'static str,
     /// The edition that it is, or is a hack of. The practice cartridge has none.
     pub edition: Option<&'static Edition>,
+    /// It is not that edition's image, but has its code and variables in place.
+    pub modified: bool,
     pub game: Box<dyn Game>,
 }
 
-/// The profile of the cartridge with this SHA-1. No other cartridge is ever decoded.
+/// The profile of the cartridge with this SHA-1.
 pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
     practice::recognise(sha1).or_else(|| gen3::recognise(sha1))
 }

@@ -37,7 +37,8 @@ impl PySession {
             let cartridge = emulator.cartridge();
             let profile = match symbols {
                 Some(symbols) => Some(games::gen3::with_symbols(cartridge.bytes(), symbols)?),
-                None => games::recognise(&cartridge.sha1()),
+                None => games::recognise(&cartridge.sha1())
+                    .or_else(|| games::gen3::modified(cartridge.bytes()).ok()?),
             };
             Ok(Session::new(emulator, profile, seed))
         });
@@ -53,6 +54,20 @@ impl PySession {
     #[getter]
     fn title(&self, py: Python) -> Option<String> {
         self.lock(py).profile().map(|profile| profile.title.clone())
+    }
+
+    /// The title of the edition that a modified cartridge was made from.
+    #[getter]
+    fn base(&self, py: Python) -> Option<String> {
+        Some(self.lock(py).profile().filter(|profile| profile.modified)?.edition?.title())
+    }
+
+    /// Why a cartridge whose header names a known game is not decoded.
+    #[getter]
+    fn why_undecoded(&self, py: Python) -> Option<String> {
+        let check =
+            || games::gen3::modified(self.emulator.get().lock(py).cartridge().bytes()).err();
+        self.lock(py).profile().is_none().then(check)?
     }
 
     #[getter]

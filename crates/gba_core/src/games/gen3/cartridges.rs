@@ -1,4 +1,4 @@
-//! The decoders for a known cartridge, or for a ROM hack that brings its own symbols.
+//! The decoders for a known cartridge, for a modified one, or for a ROM hack that brings its own symbols.
 
 use super::Gen3;
 use super::addresses::Addresses;
@@ -15,9 +15,48 @@ pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
     Some(profile(edition, edition.title(), Gen3::new(edition, &edition.symbols())))
 }
 
+/// The profile of a randomised or lightly patched cartridge. The error says why one that claims to
+/// be a known game is not decoded.
+pub fn modified(rom: &[u8]) -> Result<Option<Profile>, String> {
+    let claimed = Edition::claimed_by(rom);
+    // A patch may rewrite the header, so that only says which edition to try first.
+    let mut tries = claimed.into_iter().chain(EDITIONS).map(|base| made_from(base, rom));
+    let first = tries.next().expect("there are editions");
+    match (first.or_else(|why| tries.flatten().next().ok_or(why)), claimed) {
+        (Ok(profile), _) => Ok(Some(profile)),
+        (Err(why), Some(base)) => Err(format!(
+            "its header says {}, but {why}. To decode a hack that was built from source, give its \
+             symbol file with --symbols",
+            base.title()
+        )),
+        (Err(_), None) => unknown_release(rom).map_or(Ok(None), Err),
+    }
+}
+
+fn made_from(base: &'static Edition, rom: &[u8]) -> Result<Profile, String> {
+    let game = Gen3::new(base, &base.symbols_in(rom).map_err(|why| why.to_string())?);
+    let tables = game.look(&Memory { rom, ..Memory::default() });
+    if !tables.items_line_up() || !tables.names_line_up() {
+        return Err("its tables of items and names have another layout".to_owned());
+    }
+    let title = format!("{}, modified", base.title());
+    Ok(Profile { modified: true, ..profile(base, title, game) })
+}
+
+/// Says so if the header names a known game, in a language or revision that has no record.
+fn unknown_release(rom: &[u8]) -> Option<String> {
+    let code = rom.get(GAME_CODE..)?;
+    let releases = EDITIONS.iter().filter(|edition| code.starts_with(&edition.version.code));
+    let titles: Vec<_> = releases.map(Edition::title).collect();
+    (!titles.is_empty()).then(|| {
+        format!("this language or revision is not known. Use one of: {}", titles.join(", "))
+    })
+}
+
 fn profile(edition: &'static Edition, title: String, game: Gen3) -> Profile {
     let &Version { id, region, .. } = edition.version;
-    Profile { game_id: id, title, region, edition: Some(edition), game: Box::new(game) }
+    let (edition, game) = (Some(edition), Box::new(game));
+    Profile { game_id: id, title, region, edition, modified: false, game }
 }
 
 /// The profile of a ROM hack that keeps the games' structures, from the text of its symbol file.

@@ -103,7 +103,7 @@ impl Snapshot<'_> {
     }
 
     fn looks(&self, graphics_id: u8) -> String {
-        let symbol = self.game.sprites.get(&self.graphics(graphics_id));
+        let symbol = self.game.sprites.get(graphics_id.into(), self.graphics(graphics_id));
         let name =
             symbol.map_or_else(|| "someone".to_owned(), |symbol| words(symbol).to_lowercase());
         // The player names this one.

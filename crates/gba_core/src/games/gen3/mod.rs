@@ -28,16 +28,14 @@ mod windows;
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
-
-pub use cartridges::{recognise, with_symbols};
+pub use cartridges::{modified, recognise, with_symbols};
 
 use super::Game;
 use super::map::{Map, MapKey, Place, Player, Point, Tile};
 use super::menu::{Keyboard, Menu};
 use super::scene::{Dialog, Scene};
 use super::team::{Bag, Battle, Party, Trainer};
-use crate::editions::{Edition, Language, Symbols};
+use crate::editions::{Edition, Language, Names, Symbols};
 use crate::memory::Memory;
 use addresses::Addresses;
 use engines::Engine;
@@ -52,9 +50,9 @@ struct Gen3 {
     engine: &'static Engine,
     addresses: Addresses,
     roles: Roles,
-    /// The symbols of maps and of sprites' graphics, by address.
-    maps: FxHashMap<u32, String>,
-    sprites: FxHashMap<u32, String>,
+    /// The symbols of maps and of sprites' graphics.
+    maps: Names,
+    sprites: Names,
     font_sources: Vec<FontSource>,
     fonts: OnceLock<Fonts>,
     /// `None` in English, where a label gives its own id.

@@ -35,7 +35,8 @@ impl Snapshot<'_> {
 
     pub fn place(&self, key: MapKey) -> Place {
         let region = self.region_name(key);
-        let Some(symbol) = self.header(key).and_then(|header| self.game.maps.get(&header)) else {
+        let Some(symbol) = self.header(key).and_then(|header| self.game.maps.get(key.0, header))
+        else {
             let [group, number] = key.0.to_be_bytes();
             let id = format!("map-{group}-{number}");
             return Place {

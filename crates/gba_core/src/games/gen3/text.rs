@@ -151,6 +151,19 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 impl Snapshot<'_> {
+    /// Whether the tables of names have rows of the usual sizes: each row starts a name and ends it.
+    pub fn names_line_up(&self) -> bool {
+        let at = self.at;
+        [(at.species_names, 11), (at.move_names, 13), (at.type_names, 7)].iter().all(
+            |&(table, size)| {
+                let mut rows = (1..18).map(|row| self.m.bytes(table + row * size, size as usize));
+                rows.all(|row| {
+                    row.is_some_and(|row| !matches!(row[0], 0 | END) && row.contains(&END))
+                })
+            },
+        )
+    }
+
     /// The string at `address`, which ends by `most` bytes.
     pub fn name(&self, address: u32, most: usize) -> String {
         let bytes = self.m.tail(address);

@@ -37,6 +37,7 @@ pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
         title: "Lantern Vale (the practice cartridge)".to_owned(),
         region: "lantern-vale",
         edition: None,
+        modified: false,
         game: Box::new(Practice),
     })
 }

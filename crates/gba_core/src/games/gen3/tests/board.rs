@@ -205,9 +205,11 @@ impl Board {
     /// Puts the player at (1, 1) of a town of `#` walls, `"` grass, `~` water, `v` ledges and `D` doors.
     pub fn town(&mut self, rows: &[&str]) {
         let (width, height) = (rows[0].len() as u32, rows.len() as u32);
-        let header = self.symbol(self.pick("map:PalletTown", "map:LittlerootTown"));
-        let group = self.burn_at(self.at().map_groups, &[0; 4]);
-        self.put32(group, header);
+        let [group, number] = self.pick([3, 0], [0, 9]);
+        let list = self.burn_at(self.at().map_groups + 4 * group, &[0; 40]);
+        let header = self.burn_at(list + 4 * number, &[0; 0x1C]);
+        let save = self.memory().u32(self.at().save_block_1);
+        self.put(save + 4, &[group as u8, number as u8]);
         let layout =
             self.burn_at(header, &[width, height, 0, 0, 0, 0].map(u32::to_le_bytes).concat());
         self.put32(self.at().map_header, layout);
@@ -228,7 +230,10 @@ impl Board {
         let door = marks.iter().position(|&mark| mark == b'D').unwrap() as u32;
         let events =
             self.burn_at(header + 4, &[[0, 1, 0, 0], [0; 4], [0; 4], [0; 4], [0; 4]].concat());
-        self.burn_at(events + 8, &[(door % width) as u8, 0, (door / width) as u8, 0, 0, 0, 0, 0]);
+        self.burn_at(
+            events + 8,
+            &[(door % width) as u8, 0, (door / width) as u8, 0, 0, 0, number as u8, group as u8],
+        );
         self.object(0, 1, 1);
         self.show("CB2_Overworld");
     }
