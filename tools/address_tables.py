@@ -47,7 +47,8 @@ def editions_by_table() -> dict[str, list[str]]:
 
 class Cartridge:
     def __init__(self, key: str) -> None:
-        self.image = np.memmap(DATA / f"roms/{key}.gba", "<u4", "r").view(np.ndarray)
+        self.file = (DATA / f"roms/{key}.gba").read_bytes()
+        self.image = np.frombuffer(self.file, "<u4")
         text = (DATA / f"symbols/poke{key}.sym").read_text("utf-8")
         self.lines = [(line[:8], line.rpartition(" ")[2]) for line in text.splitlines()]
         self.by_name = {name: address for address, name in self.lines}
@@ -64,14 +65,18 @@ class Cartridge:
         return int(self.image[(address - ROM) // 4])
 
     def mark(self, address: int) -> str:
-        return f"{zlib.crc32(self.image.view('u1')[address - ROM :][:8].tobytes()) & 0xFF:x}"
+        return f"{zlib.crc32(self.file[address - ROM : address - ROM + 8]) & 0xFF:x}"
 
     def cell(self, address: int) -> str:
         is_code = ROM <= address < self.code_end
         holders = self.pointers[self.targets == address | is_code]
         holder = f"{CODE_START + 4 * holders[0]:x}" if holders.size else ""
-        marked = is_code or (address >= ROM and not holder)
-        return f"{address:x}/{holder}/{self.mark(address) if marked else ''}".rstrip("/")
+        if is_code:
+            return f"{address:x}/{holder}/{self.mark(address)}"
+        if address >= ROM and not holder:
+            in_data = self.file.find(address.to_bytes(4, "little"), self.code_end - ROM)
+            return f"{address:x}/{max(in_data, 0):x}?"
+        return f"{address:x}/{holder}".rstrip("/")
 
     def maps(self) -> Iterator[tuple[str, str]]:
         names = {

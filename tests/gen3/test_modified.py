@@ -42,7 +42,8 @@ def lookalike():
 
     pointers = []
     for name, cell in map(str.split, (TABLES / "emerald.txt").read_text().splitlines()[1:]):
-        value, holder, mark = (int(p, 16) if p else None for p in [*cell.split("/"), "", ""][:3])
+        parts = [*cell.rstrip("?").split("/"), "", ""]
+        value, holder, mark = (int(part, 16) if part else None for part in parts[:3])
         if name.startswith("map:"):
             group, entry = 0x0880_0000 + 4 * (value & 0xFF00), 0x0881_0000 + 16 * value
             put(at["gMapGroups"] + 4 * (value >> 8), struct.pack("<I", group))

@@ -22,6 +22,9 @@ StrPath = str | os.PathLike[str]
 _URI_MARKS = "!*'()"
 _MAX_SYMBOL_BYTES = 64 << 20
 
+# Checkpoints are kept by journey, and those of every other cartridge are stored under its hash.
+_NAMED_JOURNEYS = ("BPRE", "BPGE", "BPEE")
+
 
 class LocalBody(Body):
     emulator: Emulator
@@ -63,15 +66,16 @@ class LocalBody(Body):
             "romSha256": cartridge.sha256,
             "real": True,
         }
-        # Each modified cartridge has its own journey: another's checkpoints would not fit it.
         environment = _environment_id(None if self._session.base else game, cartridge.sha1)
+        named = game == "practice" or symbols is not None or cartridge.code in _NAMED_JOURNEYS
+        journey = environment if named else _environment_id(None, cartridge.sha1)
         self.identity = Identity(
             venue="local",
             game=game,
             title=self._session.title or cartridge.title,
             milestones=tuple(self._session.milestones),
             environment_id=environment,
-            journey_id=f"local:{environment}:profile:{quote(profile, safe=_URI_MARKS)}",
+            journey_id=f"local:{journey}:profile:{quote(profile, safe=_URI_MARKS)}",
             start={
                 "romPath": _where(rom),
                 "romSha1": cartridge.sha1,

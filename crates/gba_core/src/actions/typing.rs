@@ -4,7 +4,7 @@ use super::driver::{Driver, Ending};
 use super::pad::Step;
 use super::report::{Refusal, RefusalCode, Stop, Typing};
 use crate::buttons::Buttons;
-use crate::games::menu::{KEY_PAGES, Keyboard, OK_ROW};
+use crate::games::menu::{Keyboard, OK_ROW};
 use crate::games::scene::Control;
 
 /// How long the keyboard may ignore input: while it swaps pages, fades in or fades out.
@@ -14,7 +14,7 @@ pub fn enter_text(d: &mut Driver, text: &str, submit: bool) -> Result<Ending, Re
     let keyboard = d.keyboard().ok_or_else(|| {
         d.refuse(RefusalCode::NamingScreenNotOpen, "the naming keyboard is not up")
     })?;
-    if let Some(letter) = text.chars().find(|&letter| key(letter, 0).is_none()) {
+    if let Some(letter) = text.chars().find(|&letter| key(letter, &keyboard).is_none()) {
         return Err(RefusalCode::EnterTextUnsupportedCharacter
             .because(format!("the keyboard has no key for {letter:?}")));
     }
@@ -32,11 +32,12 @@ pub fn enter_text(d: &mut Driver, text: &str, submit: bool) -> Result<Ending, Re
 }
 
 /// The page, column and row of a letter, on the nearest page that has it.
-fn key(letter: char, page: usize) -> Option<(usize, usize, usize)> {
-    let pages = (0..KEY_PAGES.len()).map(|ahead| (page + ahead) % KEY_PAGES.len());
+fn key(letter: char, keyboard: &Keyboard) -> Option<(usize, usize, usize)> {
+    let count = keyboard.pages.len();
+    let pages = (0..count).map(|ahead| (keyboard.page + ahead) % count);
     pages.filter(|_| letter != '_').find_map(|page| {
-        let mut rows = KEY_PAGES[page].rows.iter().enumerate();
-        rows.find_map(|(row, keys)| Some((page, keys.find(letter)?, row)))
+        let mut rows = keyboard.pages[page].rows.iter().enumerate();
+        rows.find_map(|(row, keys)| Some((page, keys.chars().position(|key| key == letter)?, row)))
     })
 }
 
@@ -58,7 +59,7 @@ fn type_out(d: &mut Driver, text: &str, typed: &mut String) -> Step {
     let mut keyboard = ready(d)?;
     while keyboard.typed != text {
         let next = text.strip_prefix(&keyboard.typed).and_then(|rest| rest.chars().next());
-        let button = match next.and_then(|letter| key(letter, keyboard.page)) {
+        let button = match next.and_then(|letter| key(letter, &keyboard)) {
             None => Buttons::B,
             Some((page, _, _)) if page != keyboard.page => Buttons::SELECT,
             Some((_, column, row)) => toward(&keyboard, column, row),
@@ -81,8 +82,8 @@ fn type_out(d: &mut Driver, text: &str, typed: &mut String) -> Step {
 
 /// The next press on the way to a key of the current page, or A on it. Rows never wrap.
 fn toward(keyboard: &Keyboard, column: usize, row: usize) -> Buttons {
-    let page = &KEY_PAGES[keyboard.page];
-    let ring = page.rows[0].len() + 1;
+    let page = &keyboard.pages[keyboard.page];
+    let ring = page.columns() + 1;
     if keyboard.column != column {
         let rightward = (column + ring - keyboard.column % ring) % ring;
         let right = if page.wraps { rightward <= ring / 2 } else { column > keyboard.column };
@@ -97,7 +98,7 @@ fn toward(keyboard: &Keyboard, column: usize, row: usize) -> Buttons {
 
 fn confirm(d: &mut Driver) -> Step<Stop> {
     let on_ok =
-        |keys: &Keyboard| (keys.column, keys.row) == (KEY_PAGES[keys.page].rows[0].len(), OK_ROW);
+        |keys: &Keyboard| (keys.column, keys.row) == (keys.pages[keys.page].columns(), OK_ROW);
     let keyboard = ready(d)?;
     if !on_ok(&keyboard) && !on_ok(&press(d, Buttons::START, &keyboard)?) {
         return Err(Stop::InputNotRegistered);

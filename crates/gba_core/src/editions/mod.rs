@@ -30,13 +30,21 @@ impl EngineId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     English,
+    French,
+    German,
+    Italian,
+    Spanish,
 }
 
 impl Language {
-    /// The last letter of the game code, and how a title names the release.
-    const fn marks(self) -> (u8, &'static str) {
+    /// The last letter of the game code.
+    const fn letter(self) -> u8 {
         match self {
-            Self::English => (b'E', "US"),
+            Self::English => b'E',
+            Self::French => b'F',
+            Self::German => b'D',
+            Self::Italian => b'I',
+            Self::Spanish => b'S',
         }
     }
 }
@@ -91,7 +99,7 @@ impl Edition {
         let (code, &revision) = (image.get(0xAC..0xB0)?, image.get(0xBC)?);
         EDITIONS.iter().find(|edition| {
             edition.version.code == code[..3]
-                && edition.language.marks().0 == code[3]
+                && edition.language.letter() == code[3]
                 && edition.revision == revision
         })
     }
@@ -102,16 +110,22 @@ impl Edition {
         matches!(self.version.id, "ruby" | "sapphire") && self.revision < mended
     }
 
-    /// Such as `FireRed 1.1`. A game that was never revised has no number.
+    /// Such as `FireRed 1.1` or `FireRed (French)`. A release that was never revised has no number.
     pub fn name(&self) -> String {
-        let revised = |other: &Self| other.version.id == self.version.id && other.revision > 0;
+        let release = |edition: &Self| (edition.version.id, edition.language);
+        let revised = |other: &Self| release(other) == release(self) && other.revision > 0;
         let number = EDITIONS.iter().any(revised).then(|| format!(" 1.{}", self.revision));
-        format!("{}{}", self.version.name, number.unwrap_or_default())
+        let name = format!("{}{}", self.version.name, number.unwrap_or_default());
+        match self.language {
+            Language::English => name,
+            language => format!("{name} ({language:?})"),
+        }
     }
 
     /// Such as `Pokémon FireRed 1.1 (US)`.
     pub fn title(&self) -> String {
-        format!("Pokémon {} ({})", self.name(), self.language.marks().1)
+        let market = if self.language == Language::English { " (US)" } else { "" };
+        format!("Pokémon {}{market}", self.name())
     }
 
     pub fn symbols(&self) -> Symbols<'static> {

@@ -4,8 +4,9 @@
 //! or one cell for all. A cell is `-`, or `value/holder/mark` in hexadecimal:
 //!
 //! - The value is an address. For `map:Name` and `sprite:Name` it is the game's number.
-//! - The holder is an offset in the image at which the game's code keeps that address.
-//! - The mark is a checksum of the first bytes there, or of a map's size.
+//! - The holder is an offset in the image at which the game's code keeps that address. A `?`
+//!   after it says that only other data does, which may itself have moved.
+//! - The mark is a checksum of a function's first bytes, or of a map's size.
 
 use std::fmt;
 
@@ -28,6 +29,7 @@ struct Cell<'a> {
     value: u32,
     holder: Option<u32>,
     mark: Option<u32>,
+    held_by_data: bool,
 }
 
 /// Why a cartridge cannot be read with an edition's addresses.
@@ -57,9 +59,10 @@ impl<'a> Column<'a> {
         rows.filter_map(move |mut row| {
             let (name, column) = (row.next()?, column?);
             let cell = if row.clone().nth(1).is_none() { row.next() } else { row.nth(column) };
-            let mut parts = cell?.split('/').map(|part| u32::from_str_radix(part, 16).ok());
+            let held_by_data = cell?.ends_with('?');
+            let mut parts = cell?.trim_end_matches('?').split('/').map(|part| u32::from_str_radix(part, 16).ok());
             let mut part = || parts.next().flatten();
-            Some(Cell { name, value: part()?, holder: part(), mark: part() })
+            Some(Cell { name, value: part()?, holder: part(), mark: part(), held_by_data })
         })
     }
 
@@ -68,7 +71,8 @@ impl<'a> Column<'a> {
     }
 
     /// The symbols of a modified image. Its functions and variables must be in place, and its
-    /// tables are wherever its code now points. A map of another size loses its name.
+    /// tables are wherever its code now points. Other data that has moved is left out, and
+    /// so is a map of another size.
     pub fn symbols_in(self, rom: &[u8]) -> Result<Symbols<'a>, Mismatch<'a>> {
         let m = Memory { rom, ..Memory::default() };
         let (mut found, mut maps) = (Vec::new(), Vec::new());
@@ -76,6 +80,10 @@ impl<'a> Column<'a> {
             match cell.name.split_once(':') {
                 Some(("map", _)) => maps.push(cell),
                 Some(_) => found.push((cell.name, cell.value)),
+                None if cell.held_by_data => {
+                    let stays = cell.holder.is_some_and(|at| m.u32(ROM + at) == cell.value);
+                    found.extend(stays.then_some((cell.name, cell.value)));
+                }
                 None => found.push((cell.name, cell.located(&m)?)),
             }
         }
@@ -141,7 +149,7 @@ mod tests {
         let maps = (0..11).map(|map| format!("map:Town{map} {map:x}//{:x}\n", mark(0x16)));
         let table = format!(
             "# game\nMain 8000000/8/{:x}\ngParty 2000040/c\ngItems 8000040/10\n\
-             gMapGroups 8000050/14\nsprite:Boy 3\n{}",
+             gMapGroups 8000050/14\nsprite:Boy 3\nsYes 8000048/1c?\nsNo 800004c/20?\n{}",
             mark(0),
             maps.collect::<String>()
         );
@@ -155,10 +163,11 @@ mod tests {
     #[test]
     fn a_table_is_followed_and_a_replaced_map_loses_its_name() {
         let (mut words, table) = game();
-        (words[4], words[0x19]) = (ROM + 0xC0, ROM + 0x10);
+        (words[4], words[7], words[0x19]) = (ROM + 0xC0, ROM + 0x48, ROM + 0x10);
         let symbols = Column { table: &table, key: "game" }.symbols_in(&bytes(&words)).unwrap();
         assert_eq!(symbols.all("gItems"), [ROM + 0xC0]);
         assert_eq!((symbols.all("map:Town0"), symbols.all("map:Town1")), (vec![0], vec![]));
+        assert_eq!((symbols.all("sYes"), symbols.all("sNo")), (vec![ROM + 0x48], vec![]));
         assert_eq!(symbols.sprites().get(3, 0), Some("Boy"));
     }
 

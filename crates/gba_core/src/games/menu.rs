@@ -172,7 +172,7 @@ impl Menu {
 }
 
 /// One page of keys. A button strip stands in the column after the last.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KeyPage {
     pub name: &'static str,
     /// Rows of equal length. `_` is a key that is never aimed at.
@@ -181,7 +181,13 @@ pub struct KeyPage {
     pub wraps: bool,
 }
 
-/// The pages, in the order that SELECT cycles through them.
+impl KeyPage {
+    pub fn columns(&self) -> usize {
+        self.rows[0].chars().count()
+    }
+}
+
+/// The English keyboard.
 pub const KEY_PAGES: [KeyPage; 3] = [
     KeyPage {
         name: "upper-case",
@@ -204,7 +210,9 @@ pub struct Keyboard {
     pub typed: String,
     /// The most characters that this name may have.
     pub capacity: usize,
-    /// An index into [`KEY_PAGES`].
+    /// In the order that SELECT cycles through them.
+    pub pages: &'static [KeyPage; 3],
+    /// An index into `pages`.
     pub page: usize,
     pub column: usize,
     pub row: usize,
@@ -218,7 +226,7 @@ impl From<Keyboard> for Menu {
         let entries = vec![
             fact("typed-text", keyboard.typed)
                 .with_detail(format!("up to {} characters", keyboard.capacity)),
-            fact("keyboard-page", KEY_PAGES[keyboard.page].name.to_owned()),
+            fact("keyboard-page", keyboard.pages[keyboard.page].name.to_owned()),
             fact("naming", keyboard.subject),
         ];
         Self::new(MenuId::NamingScreen, 0, entries)

@@ -4,6 +4,7 @@ use super::Snapshot;
 use super::roles::{Role, Screen};
 use super::text::{END, NEW_BOX, NEW_LINE, SCROLL, Token, UNREADABLE, tidy, tokens};
 use super::windows::Window;
+use crate::editions::Language;
 use crate::games::scene::{Control, Dialog};
 
 const PRINTER_SIZE: u32 = 0x24;
@@ -118,7 +119,7 @@ impl<'a> Snapshot<'a> {
             .find(|&before| matches!(self.m.u8(before), END | NEW_BOX))
             .map_or(floor, |end| end + 1);
         let bytes = self.m.bytes(start, (floor + size - start) as usize)?;
-        let mut dialog = current_box(bytes, (at - start) as usize)?;
+        let mut dialog = current_box(bytes, (at - start) as usize, self.game.language)?;
         dialog.printing = !stopped && (dialog.printing || state == SCROLLS);
         Some(dialog)
     }
@@ -131,7 +132,8 @@ impl<'a> Snapshot<'a> {
         let to_come = if stopped {
             Vec::new()
         } else {
-            current_box(self.m.tail(next), 0).map_or(Vec::new(), |rest| rest.lines)
+            current_box(self.m.tail(next), 0, self.game.language)
+                .map_or(Vec::new(), |rest| rest.lines)
         };
         let printing = !to_come.is_empty();
         let mut to_come = to_come.into_iter();
@@ -149,9 +151,9 @@ impl<'a> Snapshot<'a> {
 }
 
 /// The lines that are up when a printer that has read `read` bytes next stops.
-fn current_box(bytes: &[u8], read: usize) -> Option<Dialog> {
+fn current_box(bytes: &[u8], read: usize, language: Language) -> Option<Dialog> {
     let mut dialog = Dialog { lines: vec![String::new()], ..Dialog::default() };
-    for (token, end) in tokens(bytes) {
+    for (token, end) in tokens(bytes, language) {
         match token {
             Token::Scroll | Token::NewBox if end > read => break,
             Token::NewBox => dialog = Dialog { lines: vec![String::new()], ..Dialog::default() },
@@ -182,13 +184,13 @@ mod tests {
         // A, new line, B, scroll, C, new box, D
         let text = [0xBB, 0xFE, 0xBC, 0xFA, 0xBD, 0xFB, 0xBE, END];
         let shown = |read| {
-            current_box(&text, read)
+            current_box(&text, read, Language::English)
                 .map(|text| (text.lines.join("/"), text.printing, text.scrolled))
         };
         assert_eq!(shown(0), Some(("A/B".into(), true, false)));
         assert_eq!(shown(3), Some(("A/B".into(), false, false)));
         assert_eq!(shown(4), Some(("B/C".into(), true, true)));
         assert_eq!(shown(6), Some(("D".into(), true, false)));
-        assert_eq!(current_box(&text[..6], 6), None);
+        assert_eq!(current_box(&text[..6], 6, Language::English), None);
     }
 }

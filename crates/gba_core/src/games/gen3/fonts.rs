@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::text::letter;
 use super::windows::Window;
-use crate::editions::Symbols;
+use crate::editions::{Language, Symbols};
 use crate::memory::Memory;
 
 /// How far below the top of its line a glyph's ink may begin, as a full stop's does.
@@ -135,12 +135,14 @@ impl Ink {
 }
 
 impl Fonts {
-    pub fn load(m: &Memory, sources: &[FontSource]) -> Self {
+    pub fn load(m: &Memory, sources: &[FontSource], language: Language) -> Self {
         let load = |source: &FontSource| {
             let mut font = FxHashMap::<_, Vec<_>>::default();
             // Where two glyphs look alike the first is kept, so letters come before digits and signs.
             for glyph in (0xBB..0x118).chain(0xA1..0xBB).chain(1..0xA1) {
-                let (Some(text), columns) = (letter(glyph), source.columns(m, glyph.into())) else {
+                let (Some(text), columns) =
+                    (letter(glyph, language), source.columns(m, glyph.into()))
+                else {
                     continue;
                 };
                 let Some(first) = columns.iter().position(|&column| column != 0) else { continue };

@@ -47,6 +47,7 @@ use vocabulary::{Labels, Vocabulary};
 const TIMER_1_CONTROL: u32 = 0x0400_0106;
 
 struct Gen3 {
+    language: Language,
     engine: &'static Engine,
     addresses: Addresses,
     roles: Roles,
@@ -73,6 +74,7 @@ struct Snapshot<'a> {
 impl Gen3 {
     fn new(edition: &Edition, symbols: &Symbols) -> Self {
         Self {
+            language: edition.language,
             engine: Engine::of(edition.version.engine),
             addresses: Addresses::find(symbols),
             roles: Roles::find(symbols),
@@ -102,7 +104,9 @@ impl<'a> Snapshot<'a> {
     }
 
     fn fonts(&self) -> &'a Fonts {
-        self.game.fonts.get_or_init(|| Fonts::load(&self.m, &self.game.font_sources))
+        self.game
+            .fonts
+            .get_or_init(|| Fonts::load(&self.m, &self.game.font_sources, self.game.language))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::Snapshot;
 use super::roles::Screen;
-use crate::games::menu::Keyboard;
+use crate::editions::Language;
+use crate::games::menu::{KEY_PAGES, KeyPage, Keyboard};
 
 const TEXT: u32 = 0x1800;
 const STATE: u32 = 0x1E10;
@@ -14,6 +15,21 @@ const HANDLES_INPUT: u8 = 2;
 const PRESSED_OK: u8 = 6;
 const SPRITE_SIZE: u32 = 0x44;
 const SPRITE_DATA: u32 = 0x2E;
+
+const fn pages(upper: [&'static str; 4], lower: [&'static str; 4], signs: KeyPage) -> [KeyPage; 3] {
+    [KeyPage { rows: upper, ..KEY_PAGES[0] }, KeyPage { rows: lower, ..KEY_PAGES[1] }, signs]
+}
+
+const FRENCH: [KeyPage; 3] = pages(
+    ["ABCDEFGH.", "IJKLMNOP,", "QRSTUVWX ", "YZ__-____"],
+    ["abcdefgh.", "ijklmnop,", "qrstuvwx ", "yz__-____"],
+    KeyPage { rows: ["01234_", "56789_", "!?__/_", "______"], ..KEY_PAGES[2] },
+);
+const GERMAN: [KeyPage; 3] = pages(
+    ["ABCDEFGH.", "IJKLMNOP,", "QRSTUVWX ", "YZ__ÄÖÜ__"],
+    ["abcdefgh.", "ijklmnop,", "qrstuvwx ", "yz__äöü__"],
+    KEY_PAGES[2],
+);
 
 impl Snapshot<'_> {
     /// Whether the keyboard reads input, if it is up and its name is not yet confirmed.
@@ -40,6 +56,11 @@ impl Snapshot<'_> {
         Some(Keyboard {
             typed: self.name(screen + TEXT, capacity),
             capacity,
+            pages: match self.game.language {
+                Language::French => &FRENCH,
+                Language::German => &GERMAN,
+                Language::English | Language::Italian | Language::Spanish => &KEY_PAGES,
+            },
             // The game counts from the symbols page.
             page: (usize::from(self.m.u8(screen + PAGE)) + 2) % 3,
             column: self.m.u16(cursor).into(),

@@ -2,6 +2,7 @@
 
 use super::Snapshot;
 use super::text::{tidy, words};
+use crate::editions::Language;
 use crate::games::map::{MapKey, Place};
 use crate::games::menu::slug;
 
@@ -48,8 +49,11 @@ impl Snapshot<'_> {
             .split_once('_')
             .map_or((words(symbol), None), |(area, part)| (words(area), Some(words(part))));
         let bare = |name: &str| slug(name).replace('-', "");
-        let shown =
-            region.filter(|region| bare(region) == bare(&area)).unwrap_or_else(|| area.clone());
+        // In another language the two cannot be compared, and the id has the English name.
+        let foreign = self.game.language != Language::English;
+        let shown = region
+            .filter(|region| foreign || bare(region) == bare(&area))
+            .unwrap_or_else(|| area.clone());
         match part {
             Some(part) => Place {
                 id: format!("{}/{}", slug(&area), slug(&part)),

@@ -1,6 +1,7 @@
 //! The Gen III character map, and the control codes between its letters.
 
 use super::Snapshot;
+use crate::editions::Language;
 
 pub const END: u8 = 0xFF;
 pub const NEW_BOX: u8 = 0xFB;
@@ -36,8 +37,36 @@ fn nth(run: &'static str, index: usize) -> Option<&'static str> {
     Some(&run[start..start + letter.len_utf8()])
 }
 
+/// The glyphs that a language's fonts draw differently: abbreviations, quotation marks, and the
+/// pieces of the word for a Pokéblock.
+#[rustfmt::skip]
+const fn own_glyphs(language: Language) -> &'static [(u16, &'static str)] {
+    match language {
+        Language::English => &[],
+        Language::French => &[
+            (0x34, "N."), (0x105, "N."), (0x108, "Nº"), (0xB1, "«"), (0xB2, "»"),
+            (0x57, "BL"), (0x58, "O"), (0x59, "C"),
+        ],
+        Language::German => &[
+            (0x34, "Lv."), (0x105, "Lv."), (0x118, ""), (0x106, "AP"), (0x108, "Nr."), (0xB1, "„"),
+            (0xB2, "“"), (0x57, "RIE"), (0x58, "GE"), (0x59, "L"),
+        ],
+        Language::Italian => &[
+            (0x34, "L."), (0x105, "L."), (0x108, "Nº"), (0x5E, "PO"), (0x5F, "Ké"), (0x60, "ME"),
+            (0x61, "LL"), (0x62, "A"), (0x63, "E"),
+        ],
+        Language::Spanish => &[
+            (0x34, "Nv."), (0x105, "Nv."), (0x118, ""), (0x108, "N.º"), (0x57, "CU"), (0x58, "B"),
+            (0x59, "O"),
+        ],
+    }
+}
+
 /// The text of a glyph. Those from 0x100 are written as `F9 xx`.
-pub fn letter(glyph: u16) -> Option<&'static str> {
+pub fn letter(glyph: u16, language: Language) -> Option<&'static str> {
+    if let Some(&(_, text)) = own_glyphs(language).iter().find(|&&(own, _)| own == glyph) {
+        return Some(text);
+    }
     static PLAIN: std::sync::LazyLock<[Option<&str>; 256]> = std::sync::LazyLock::new(|| {
         std::array::from_fn(|code| match code as u8 {
             0x2C => Some("er"),
@@ -87,7 +116,7 @@ pub enum Token {
 
 /// The tokens of a string up to its end, each with the offset just past it. The games fill in
 /// names before they print, so no placeholder is left in text that is on screen.
-pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = (Token, usize)> {
+pub fn tokens(bytes: &[u8], language: Language) -> impl Iterator<Item = (Token, usize)> {
     let (mut offset, mut japanese) = (0, false);
     std::iter::from_fn(move || {
         let code = *bytes.get(offset).filter(|&&code| code != END)?;
@@ -99,7 +128,7 @@ pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = (Token, usize)> {
             (NEW_BOX, _) => (Token::NewBox, 1),
             (PLACEHOLDER | DYNAMIC, _) => (Token::Silent, 2),
             (KEYPAD_ICON, key) => (printed(KEYS.get(usize::from(key)).copied()), 2),
-            (EXTRA_SYMBOL, extra) => (printed(letter(0x100 + u16::from(extra))), 2),
+            (EXTRA_SYMBOL, extra) => (printed(letter(0x100 + u16::from(extra), language)), 2),
             (CONTROL, 0x0F) => (Token::NewBox, 2),
             (CONTROL, 0x0D | 0x11..=0x13) => (Token::Letter(" "), 3),
             (CONTROL, 0x04) => (Token::Silent, 5),
@@ -109,7 +138,7 @@ pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = (Token, usize)> {
                 japanese = control == 0x15 || (japanese && control != 0x16);
                 (Token::Silent, 2)
             }
-            _ => (printed(kana(code).filter(|_| japanese).or(letter(code.into()))), 1),
+            _ => (printed(kana(code).filter(|_| japanese).or(letter(code.into(), language))), 1),
         };
         offset += length;
         Some((token, offset))
@@ -141,8 +170,8 @@ pub fn words(symbol: &str) -> String {
 }
 
 /// A string as one line.
-pub fn decode(bytes: &[u8]) -> String {
-    let letters = tokens(bytes).map(|(token, _)| match token {
+pub fn decode(bytes: &[u8], language: Language) -> String {
+    let letters = tokens(bytes, language).map(|(token, _)| match token {
         Token::Letter(letter) => letter,
         Token::NewLine | Token::Scroll | Token::NewBox => " ",
         Token::Silent => "",
@@ -167,13 +196,25 @@ impl Snapshot<'_> {
     /// The string at `address`, which ends by `most` bytes.
     pub fn name(&self, address: u32, most: usize) -> String {
         let bytes = self.m.tail(address);
-        decode(&bytes[..most.min(bytes.len())])
+        decode(&bytes[..most.min(bytes.len())], self.game.language)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn decode(bytes: &[u8]) -> String {
+        super::decode(bytes, Language::English)
+    }
+
+    #[test]
+    fn each_language_has_its_own_marks() {
+        let text = [0xB1, 0x34, 0xB2, 0, 0x55, 0x56, 0x57, 0x58, 0x59];
+        assert_eq!(decode(&text), "“Lv” POKéBLOCK");
+        assert_eq!(super::decode(&text, Language::French), "«N.» POKéBLOC");
+        assert_eq!(super::decode(&text, Language::German), "„Lv.“ POKéRIEGEL");
+    }
 
     #[test]
     fn letters_accents_and_signs() {

@@ -116,6 +116,7 @@ fn entry(m: &Memory, menu: MenuId, cell: u8) -> Entry {
 pub fn keyboard(m: &Memory) -> Option<Keyboard> {
     let [page, column, row, guest_book] = m.u32(KEYBOARD).to_le_bytes().map(usize::from);
     (m.u8(SCREEN) == SCREEN_KEYBOARD && page < KEY_PAGES.len()).then(|| Keyboard {
+        pages: &KEY_PAGES,
         typed: text(m, KEYBOARD + 4),
         capacity: NAME_LENGTH,
         page,

@@ -4,7 +4,7 @@ use super::super::Gen3;
 use super::super::addresses::Addresses;
 use super::super::engines::Region;
 use super::super::text::{END, letter};
-use crate::editions::{Edition, Symbols};
+use crate::editions::{Edition, Language, Symbols};
 use crate::games::Observation;
 use crate::memory::Memory;
 
@@ -29,7 +29,7 @@ pub fn encode(text: &str) -> Vec<u8> {
         '\t' => 0xFA,
         '\r' => 0xFB,
         _ => (0..0xF7)
-            .find(|&code| letter(code.into()) == Some(&wanted.to_string()))
+            .find(|&code| letter(code.into(), Language::English) == Some(&wanted.to_string()))
             .expect("a letter of the games"),
     };
     text.chars().map(code).chain([END]).collect()
