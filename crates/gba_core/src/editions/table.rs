@@ -60,7 +60,10 @@ impl<'a> Column<'a> {
             let (name, column) = (row.next()?, column?);
             let cell = if row.clone().nth(1).is_none() { row.next() } else { row.nth(column) };
             let held_by_data = cell?.ends_with('?');
-            let mut parts = cell?.trim_end_matches('?').split('/').map(|part| u32::from_str_radix(part, 16).ok());
+            let mut parts = cell?
+                .trim_end_matches('?')
+                .split('/')
+                .map(|part| u32::from_str_radix(part, 16).ok());
             let mut part = || parts.next().flatten();
             Some(Cell { name, value: part()?, holder: part(), mark: part(), held_by_data })
         })
