@@ -4,6 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+#[allow(dead_code)]
+#[path = "../gba_jit/src/context.rs"]
+mod context;
+
 /// The machine and its software renderer, without mGBA's front-end layer. The shim itself
 /// includes the files whose static functions it needs.
 const MGBA_FILES: &str = "
@@ -21,7 +25,7 @@ fn main() {
     let mgba = mgba_folder();
     let mut build = cc::Build::new();
     build
-        .includes([mgba.join("include"), mgba.join("src"), "shim".into()])
+        .includes([mgba.join("include"), mgba.join("src"), "shim".into(), assert_context_layout()])
         // An unoptimised emulator is too slow even for tests.
         .opt_level(3)
         .debug(false)
@@ -43,6 +47,24 @@ fn main() {
         .files(shim)
         .files(MGBA_FILES.split_whitespace().map(|name| mgba.join(format!("src/{name}.c"))))
         .compile("mgba");
+}
+
+/// Writes a header that compiles only if the shim's context is the JIT's. Returns its folder.
+fn assert_context_layout() -> PathBuf {
+    let fields = context::Context::LAYOUT.iter().flat_map(|(name, offset, size)| {
+        [
+            format!("offsetof(struct Machine, context.{name}) == {offset}"),
+            format!("sizeof(((struct Context*) 0)->{name}) == {size}"),
+        ]
+    });
+    let registers =
+        format!("offsetof(struct Machine, cpu.gprs) == {}", context::Context::REGISTERS);
+    let lines: Vec<_> =
+        fields.chain([registers]).map(|it| format!("static_assert({it}, \"{it}\");\n")).collect();
+    let folder = PathBuf::from(env::var_os("OUT_DIR").expect("run by Cargo"));
+    fs::write(folder.join("context_layout.h"), lines.concat())
+        .expect("the build folder is writable");
+    folder
 }
 
 /// Cargo downloads the carrier crate, if it has not yet, when asked where it is.

@@ -18,7 +18,7 @@ struct Machine;
 struct Context {
 	uint8_t ewram[GBA_SIZE_EWRAM];
 	uint8_t iwram[GBA_SIZE_IWRAM];
-	int32_t stalls[2 * 18 * 136];
+	int32_t stall_cycles[18][136], stall_advance[18][136];
 	const void* rom;
 	const void* code;
 	bool (*interpret)(struct Machine*, uint32_t address);

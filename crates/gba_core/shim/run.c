@@ -11,7 +11,10 @@
 /* `subs r11, #4`, with which mGBA's BIOS burns the cycles of a call that it did in C. */
 #define STALL_OPCODE 0xE25BB004
 
-static_assert(offsetof(struct Machine, cpu.gprs) == sizeof(struct Context), "see gba_jit::Context");
+/* build.rs writes this from gba_jit::Context. Code is compiled for 64-bit hosts only. */
+#if UINTPTR_MAX == UINT64_MAX
+#include "context_layout.h"
+#endif
 
 static uint16_t rom_opcode(const struct Machine* m, uint32_t address) {
 	return ((const uint16_t*) m->gba.memory.rom)[(address & m->gba.memory.romMask) >> 1];

@@ -1,7 +1,8 @@
 //! What instructions cost, by the rules of mGBA's `memory.c`.
 
-use crate::plan::{MAX_STEPS, Region};
-use crate::thumb::{Transfer, Width};
+use super::plan::{MAX_STEPS, Region};
+use super::thumb::{Transfer, Width};
+use crate::context::{Context, STALL_COLUMNS, STALL_ROWS};
 
 /// The wait states that code is compiled for.
 #[repr(C, align(4))]
@@ -17,9 +18,10 @@ pub struct Timing {
 pub const PREFETCH_DEPTH: i32 = 8;
 /// A longer wait fills the prefetcher whatever it held, and each further cycle just counts.
 pub const LONGEST_WAIT: i32 = 1 + 2 * PREFETCH_DEPTH;
-/// The column of [`Stalls`] for a prefetcher that is level with the instruction.
+/// The column of the stall tables for a prefetcher that is level with the instruction.
 pub const LEVEL: i32 = 128;
-pub const COLUMNS: usize = (LEVEL + PREFETCH_DEPTH) as usize;
+const _: () = assert!(STALL_COLUMNS == (LEVEL + PREFETCH_DEPTH) as usize);
+const _: () = assert!(STALL_ROWS == LONGEST_WAIT as usize + 1);
 const _: () = assert!(MAX_STEPS < LEVEL as usize);
 
 impl Timing {
@@ -78,16 +80,10 @@ impl Timing {
     }
 }
 
-/// [`Timing::stall`] as tables, by wait and by `LEVEL + ahead`.
-#[repr(C)]
-pub struct Stalls {
-    pub cycles: [[i32; COLUMNS]; LONGEST_WAIT as usize + 1],
-    pub advance: [[i32; COLUMNS]; LONGEST_WAIT as usize + 1],
-}
-
-impl Stalls {
-    pub fn fill(&mut self, timing: Timing) {
-        for (wait, rows) in (0..).zip(self.cycles.iter_mut().zip(&mut self.advance)) {
+impl Context {
+    /// Must precede running code that was compiled for `timing`.
+    pub fn prepare(&mut self, timing: Timing) {
+        for (wait, rows) in (0..).zip(self.stall_cycles.iter_mut().zip(&mut self.stall_advance)) {
             for (ahead, (cycles, advance)) in (-LEVEL..).zip(rows.0.iter_mut().zip(rows.1)) {
                 let (stall, after) = timing.stall(wait, ahead);
                 (*cycles, *advance) = (stall, after - ahead);

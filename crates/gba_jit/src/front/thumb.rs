@@ -57,6 +57,10 @@ impl Transfer {
         (0..16).filter(move |register| list & 1 << register != 0)
     }
 
+    pub fn first(&self) -> Reg {
+        self.list.trailing_zeros() as Reg
+    }
+
     pub fn size(&self) -> u32 {
         match self.width {
             Width::Byte => 1,

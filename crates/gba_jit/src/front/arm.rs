@@ -1,6 +1,6 @@
 //! The ARM instructions that inner loops are made of.
 
-use crate::thumb::{LR, Operand, PC, Reg, Shift, Transfer, Width};
+use super::thumb::{LR, Operand, PC, Reg, Shift, Transfer, Width};
 
 /// The second operand of a computation, or the offset of a transfer.
 #[derive(Clone, Copy)]

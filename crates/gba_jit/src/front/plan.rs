@@ -3,8 +3,9 @@
 //! A block starts where the game jumps to, runs on through conditional branches, and ends at the
 //! first jump that is always taken.
 
-use crate::thumb::{self, LR, Logic, Op, Operand, Reg, SP, Shift, Transfer, Width};
-use crate::{Context, EWRAM, EWRAM_SIZE, HotSpot, IWRAM, IWRAM_SIZE, ROM, Timing};
+use super::thumb::{self, LR, Logic, Op, Operand, Reg, SP, Shift, Transfer, Width};
+use crate::context::{Context, EWRAM_SIZE, IWRAM_SIZE};
+use crate::{EWRAM, HotSpot, IWRAM, ROM, Timing};
 
 pub const MAX_STEPS: usize = 120;
 
