@@ -256,6 +256,8 @@ class Battle(Model):
     phase: Phase
     opponent: Opponent
     second_opponent: Opponent | None = None
+    partner: Opponent | None = None
+    """What a partner has out on the player's side."""
     active_party_slot: int | None = None
     moves: list[Move]
     """The moves of the active party member."""

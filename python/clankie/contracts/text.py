@@ -151,6 +151,8 @@ def _battle(battle: Battle, fighter: Member | None) -> Iterator[str]:
     yield f"battle: {battle.kind}, {battle.phase.replace('_', ' ')}"
     for opponent in filter(None, (battle.opponent, battle.second_opponent)):
         yield f"opponent: {opponent_text(opponent)}, {'/'.join(opponent.types)}"
+    if battle.partner:
+        yield f"your partner's: {opponent_text(battle.partner)}"
     if fighter:
         yield f"yours: {member_text(fighter)}"
     yield from _listed("moves", map(_move, battle.moves))

@@ -23,7 +23,7 @@ pub enum MenuId {
     /// Ids are made from the labels, among them `bag` and `pokemon`.
     StartMenu,
     Options,
-    /// `party-slot-N` from 0, `cancel`
+    /// `party-slot-N` from 0, `partner-slot-N`, `confirm` while a team is picked, `cancel`
     PartyMenu,
     /// What to do with a party member: `shift` or `send-out` in battle, and `cancel`.
     PartyActionMenu,
@@ -50,6 +50,8 @@ pub enum MenuId {
     Clock,
     StarterBag,
     HelpSystem,
+    /// `match-call`, `switch-off`; the contacts; `call`, `cancel`
+    Pokenav,
     /// A page to read: `close`.
     Page,
     NamingScreen,
@@ -159,6 +161,11 @@ impl Menu {
 
     pub fn with_layout(self, layout: Layout) -> Self {
         Self { layout, ..self }
+    }
+
+    pub fn with_shortcut(mut self, button: Buttons, label: &str) -> Self {
+        self.entries.push(Entry::shortcut(button, label));
+        self
     }
 
     pub fn with_text(self, text: Vec<String>) -> Self {

@@ -111,6 +111,8 @@ pub struct Battle {
     pub opponent: Opponent,
     /// The other opponent of a double battle.
     pub second_opponent: Option<Opponent>,
+    /// What a partner has out on the player's side.
+    pub partner: Option<Opponent>,
     /// The party member that fights, or that is choosing in a double battle.
     pub active_party_slot: Option<usize>,
     /// That member's moves.

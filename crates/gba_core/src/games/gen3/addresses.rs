@@ -69,7 +69,6 @@ addresses! {
         map_grid: "VMap" | "gBackupMapLayout",
         map_groups: "gMapGroups",
         region_names: "sMapNames" | "gRegionMapEntries",
-        region_corners: "sMapSectionTopLeftCorners" | "gRegionMapEntries",
 
         party: "gPlayerParty",
         pockets: "gBagPockets",
@@ -114,5 +113,11 @@ addresses! {
     }
     // A hack's symbol file may lack these. New symbols go here, so that such a file still opens.
     optional {
+        region_grid: "sRegionMapSections_Kanto" | "sRegionMap_MapSectionLayout",
+        region_map: "sRegionMap@sMapIcons",
+        pokenav: "gPokenavResources",
+        contact_name: "BufferMatchCallNameAndDesc",
+        opposing_party: "gEnemyParty",
+        battler_slots: "gBattlerPartyIndexes",
     }
 }

@@ -56,6 +56,7 @@ impl Snapshot<'_> {
     }
 
     pub fn bag(&self) -> Option<Bag> {
-        self.playing().then(|| Bag { items: (0..5).flat_map(|index| self.pocket(index)).collect() })
+        let own = self.playing() && !self.replaying() && !self.in_lesson();
+        own.then(|| Bag { items: (0..5).flat_map(|index| self.pocket(index)).collect() })
     }
 }

@@ -23,8 +23,11 @@ const QUESTIONS: [u8; 4] = [0x5A, 0x5B, 0x67, 0xF3];
 // `gBattleTypeFlags`
 const DOUBLE: u32 = 1;
 const TRAINER: u32 = 1 << 3;
+const MULTI: u32 = 1 << 6;
 const SAFARI: u32 = 1 << 7;
 const UNVEILED: u32 = 1 << 13;
+/// In `status2`.
+const TRANSFORMED: u32 = 1 << 21;
 
 impl<'a> Snapshot<'a> {
     fn in_battle(&self) -> bool {
@@ -33,6 +36,25 @@ impl<'a> Snapshot<'a> {
 
     fn battle_has(&self, flags: u32) -> bool {
         self.m.u32(self.at.battle_flags) & flags != 0
+    }
+
+    /// The last battle to be set up has a partner on the player's side.
+    pub fn has_partner(&self) -> bool {
+        self.battle_has(MULTI)
+    }
+
+    pub fn aims_in_double_battle(&self) -> bool {
+        self.screen == Some(Screen::Battle)
+            && self.battle_has(DOUBLE)
+            && matches!(
+                self.battle_choice(),
+                Some(Choice::Battle(Role::ChooseMove | Role::ChooseTarget, _))
+            )
+    }
+
+    /// A lesson's battle is on, with its teacher's bag in place of the player's.
+    pub fn in_lesson(&self) -> bool {
+        self.in_battle() && self.kind() == BattleKind::Tutorial
     }
 
     fn kind(&self) -> BattleKind {
@@ -116,10 +138,18 @@ impl<'a> Snapshot<'a> {
         self.moves(ids, self.m.u32(at + 0x24), self.m.u8(at + 0x3B))
     }
 
+    /// The species of a battler that has taken another's shape, and whose name stays its own.
+    fn own_species(&self, battler: u32) -> Option<u16> {
+        let party = if battler & 1 == 1 { self.at.opposing_party } else { self.at.party };
+        let slot = u32::from(self.m.u16(self.at.battler_slots + 2 * battler));
+        let transformed = self.m.u32(self.battler(battler) + 0x50) & TRANSFORMED != 0;
+        Some(transformed.then(|| self.stored(party + 100 * slot))??.species())
+    }
+
     fn opponent(&self, battler: u32) -> Option<Opponent> {
         let at = self.battler(battler);
-        let (species_id, hp, max_hp) =
-            (self.m.u16(at), self.m.u16(at + 0x28), self.m.u16(at + 0x2C));
+        let (hp, max_hp) = (self.m.u16(at + 0x28), self.m.u16(at + 0x2C));
+        let species_id = self.own_species(battler).unwrap_or(self.m.u16(at));
         let pixels =
             (u32::from(hp) * HEALTH_BAR_PIXELS).checked_div(max_hp.into())?.max((hp > 0).into());
         let opponent = Opponent {
@@ -135,7 +165,7 @@ impl<'a> Snapshot<'a> {
         let veiled = self.battle_has(self.engine.battle.ghost) && !self.battle_has(UNVEILED);
         let ghost = || Opponent {
             species_id: 0,
-            species: "GHOST".to_owned(),
+            species: self.name(at + 0x30, 10),
             species_slug: "ghost".to_owned(),
             types: Vec::new(),
             type_ids: Vec::new(),
@@ -160,6 +190,7 @@ impl<'a> Snapshot<'a> {
             }),
             opponent,
             second_opponent: self.battle_has(DOUBLE).then(|| self.opponent(3)).flatten(),
+            partner: self.has_partner().then(|| self.opponent(2)).flatten(),
             active_party_slot: self
                 .menu_order()
                 .iter()

@@ -12,6 +12,8 @@ const ACTIVE: u32 = 0x1B;
 const FIELD_TEXT_SIZE: u32 = 1000;
 /// `gDisplayedStringBattle` has 300 bytes, and Brock's speech runs past them.
 const BATTLE_TEXT_SIZE: u32 = 512;
+/// In bytes, with the lines that have scrolled away.
+const LONGEST_BOX: u32 = 240;
 const A_OR_B: u16 = 3;
 
 // `TextPrinter.state`
@@ -35,12 +37,16 @@ impl<'a> Snapshot<'a> {
         if self.runs(Role::Page) || self.runs(Role::TurningPage) {
             return None;
         }
-        let storage = self.screen == Some(Screen::Storage);
+        let shape = match self.screen {
+            Some(Screen::Storage) => (17, 2),
+            Some(Screen::Pokenav) => (12, 4),
+            _ => (15, 4),
+        };
         let mut finished = None;
         for window in self.windows() {
             let printer = self.at.printers + PRINTER_SIZE * u32::from(window.id);
             let text_box = TextBox { window, printer, active: self.m.u8(printer + ACTIVE) != 0 };
-            let shaped = (window.top, window.rows) == if storage { (17, 2) } else { (15, 4) };
+            let shaped = (window.top, window.rows) == shape;
             if text_box.active {
                 return Some(text_box);
             }
@@ -89,9 +95,6 @@ impl<'a> Snapshot<'a> {
             lines.push(UNREADABLE.to_owned());
         }
         // The string is exact where pixels are not: in icons, dots, and O against 0.
-        let spelling = |lines: &[String]| {
-            lines.concat().replace('0', "O").replace(|letter: char| !letter.is_alphanumeric(), "")
-        };
         let seen = spelling(&lines);
         let agrees = |typed: &Dialog| {
             let (typed, mut seen) = (spelling(&typed.lines), seen.chars().peekable());
@@ -124,10 +127,25 @@ impl<'a> Snapshot<'a> {
         Some(dialog)
     }
 
-    /// Nothing marks where a string outside the two text buffers begins, so what is printed of it
-    /// is read from the pixels.
+    /// Nothing marks where a string outside the two text buffers begins. It begins where its text
+    /// agrees with the pixels; failing that, what is printed of it is read from them.
     fn typed_from_elsewhere(&self, text_box: &TextBox, next: u32, stopped: bool) -> Option<Dialog> {
         let mut lines = self.fonts().lines(&text_box.window);
+        let at = next - u32::from(stopped);
+        let ends = |&before: &u32| matches!(self.m.u8(before), END | NEW_BOX);
+        let farthest = at.saturating_sub(LONGEST_BOX);
+        let floor = (farthest..at).rev().find(ends).map_or(farthest, |end| end + 1);
+        let seen = spelling(&lines);
+        let agrees = |&start: &u32| {
+            let printed = self.m.bytes(start, (at - start) as usize).unwrap_or_default();
+            current_box(printed, printed.len()).map_or(String::new(), |it| spelling(&it.lines))
+                == seen
+        };
+        if let Some(start) = (floor..=at).find(agrees) {
+            let mut dialog = current_box(self.m.tail(start), (at - start) as usize)?;
+            dialog.printing &= !stopped;
+            return Some(dialog);
+        }
         let last = self.m.u8(next - 1);
         let to_come = if stopped {
             Vec::new()
@@ -148,6 +166,12 @@ impl<'a> Snapshot<'a> {
         lines.extend(to_come);
         (!lines.is_empty()).then_some(Dialog { lines, printing, scrolled: true })
     }
+}
+
+/// The letters and digits of a text, as far as pixels can tell them apart.
+fn spelling(lines: &[String]) -> String {
+    let letters = lines.iter().flat_map(|line| line.chars()).filter(|c| c.is_alphanumeric());
+    letters.map(|letter| if letter == '0' { 'O' } else { letter }).collect()
 }
 
 /// The lines that are up when a printer that has read `read` bytes next stops.

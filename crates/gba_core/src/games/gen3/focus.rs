@@ -2,6 +2,7 @@
 
 use super::Snapshot;
 use super::dialog::TextBox;
+use super::hearing::Hearing;
 use super::roles::{Role, Screen};
 use super::windows::Window;
 use crate::games::scene::{Control, Dialog, Mode, Scene};
@@ -11,6 +12,8 @@ const TASKS: u32 = 16;
 const TASK_SIZE: u32 = 0x28;
 const SCRIPT_RUNNING: u8 = 0;
 const SCRIPT_NATIVE: u8 = 2;
+/// The step of `Task_Fishing` in which the line is out, and A would only spoil it.
+const AWAITS_BITE: u16 = 4;
 /// `gQuestLogState` while FireRed replays the last session.
 const QUEST_LOG_PLAYBACK: std::ops::RangeInclusive<u8> = 2..=3;
 
@@ -106,33 +109,58 @@ impl<'a> Snapshot<'a> {
         if let Some(ready) = self.keyboard_ready() {
             return Focus::Keyboard { ready: ready && !self.fading() };
         }
-        let held = self.fading() || self.runs(Role::Busy);
+        // FireRed's double battles flash a move's targets by a fade that never ends.
+        let held = (self.fading() && !self.aims_in_double_battle()) || self.runs(Role::Busy);
         let text_box = self.text_box();
+        let busy = text_box.map_or(Focus::Busy, |text_box| Focus::Text(text_box, Control::Busy));
         match text_box {
             Some(text_box) if text_box.active && self.screen.is_some() => {
-                return Focus::Text(text_box, self.printer_control(&text_box));
+                Focus::Text(text_box, self.printer_control(&text_box))
             }
-            _ if held || self.storage_objects() => {}
+            _ if held => busy,
             _ => {
-                if let Some(focus) = self.listener() {
-                    return focus;
-                }
+                let listener = if self.storage_objects() { None } else { self.listener() };
+                listener.or_else(|| self.unlisted(text_box)).unwrap_or(busy)
             }
         }
-        match text_box {
-            _ if self.screen.is_none()
-                && !held
-                && !self.runs(Role::PokedexPage)
-                && !self.runs(Role::FlyMap) =>
-            {
-                Focus::Unknown
+    }
+
+    /// What the game waits for where no known menu or page listens. `None` if it is busy.
+    fn unlisted(&self, text_box: Option<TextBox<'a>>) -> Option<Focus<'a>> {
+        let scripted = self.screen == Some(Screen::Field)
+            && self.m.u8(self.at.script_status) == SCRIPT_RUNNING;
+        let own_steps = [Role::PokedexPage, Role::FlyMap, Role::StartMenu];
+        let sits_out = |task: Task| {
+            own_steps.contains(&task.role)
+                || (task.role == Role::Fishing && self.m.u16(task.data) == AWAITS_BITE)
+        };
+        let hearing = match self.screen {
+            _ if scripted && self.script_waits() => Some(Hearing::A),
+            // Every way in which these listen is known, and they fill most frames.
+            Some(Screen::Battle) => return None,
+            _ if (scripted && text_box.is_none()) || self.tasks().any(sits_out) => return None,
+            _ => self.hearing(),
+        };
+        match (hearing, self.screen, text_box) {
+            (Some(Hearing::Nothing), ..) => None,
+            (Some(Hearing::A), _, Some(text_box)) if text_box.active => {
+                Some(Focus::Text(text_box, self.printer_control(&text_box)))
             }
-            Some(text_box) => {
-                Focus::Text(text_box, if held { Control::Busy } else { self.finished_control() })
+            (Some(Hearing::A), _, Some(text_box)) => Some(Focus::Text(text_box, Control::Waiting)),
+            (_, None, _) => Some(Focus::Unknown),
+            // The frame does much, as when it loads. A standard menu listens before it is drawn.
+            (None | Some(Hearing::Menu), ..) => None,
+            (Some(Hearing::List), ..) => self
+                .list()
+                .map(|(data, _)| Focus::Choice(Choice::Task(Task { role: Role::ListInput, data }))),
+            // A button only cuts a film short.
+            (Some(Hearing::B), Some(Screen::Film), _) => None,
+            (Some(Hearing::A), Some(Screen::Film), _) if self.windows().all(|w| w.is_blank()) => {
+                None
             }
-            // Braille and some messages have boxes of their own shape.
-            None if !held && self.waits_for_a() => Focus::Page,
-            None => Focus::Busy,
+            // Braille, record boards and some messages have boxes of their own shape.
+            (Some(Hearing::A), ..) => Some(Focus::Page),
+            (Some(Hearing::B | Hearing::Other), ..) => Some(Focus::Unknown),
         }
     }
 
@@ -178,26 +206,9 @@ impl<'a> Snapshot<'a> {
         Some(self.m.u8(self.m.pointer(pointer)? + offset))
     }
 
-    fn waits_for_a(&self) -> bool {
-        let native = self.m.u8(self.at.script_status) == SCRIPT_RUNNING
-            && self.m.u8(self.at.script + 1) == SCRIPT_NATIVE;
-        let script_waits = native && self.roles(self.at.script + 4).contains(&Role::Waits);
-        (script_waits && self.screen == Some(Screen::Field))
-            || self.runs(Role::Waits)
-            || self.storage_objects()
-    }
-
-    /// What A does to a box that has finished printing and has no menu.
-    fn finished_control(&self) -> Control {
-        match self.screen {
-            _ if self.waits_for_a() => Control::Waiting,
-            Some(Screen::Field) if self.m.u8(self.at.script_status) == SCRIPT_RUNNING => {
-                Control::Busy
-            }
-            Some(Screen::Battle | Screen::Film) => Control::Busy,
-            _ if self.runs(Role::Holds) => Control::Busy,
-            _ => Control::Unsure,
-        }
+    fn script_waits(&self) -> bool {
+        self.m.u8(self.at.script + 1) == SCRIPT_NATIVE
+            && self.roles(self.at.script + 4).contains(&Role::Waits)
     }
 
     pub fn scene(&self) -> Scene {

@@ -4,6 +4,7 @@
 //! left, and they are what the player sees.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -18,6 +19,8 @@ const DEEPEST: usize = 12;
 const SAME_LINE: usize = 6;
 /// The narrowest gap between glyphs that is a space.
 const SPACE: usize = 3;
+/// How many readings are kept.
+const REMEMBERED: usize = 1024;
 
 /// The symbols of each font, the bytes of each of its glyphs, and their rows. The commonest come first.
 const FONTS: [(&str, &str, u32, usize); 9] = [
@@ -79,7 +82,11 @@ struct Font {
     rows: usize,
 }
 
-pub struct Fonts(Vec<Font>);
+pub struct Fonts {
+    fonts: Vec<Font>,
+    /// What has been read lately, by a digest of the pixels and the part. Actions ask on every frame.
+    read: Mutex<FxHashMap<(u128, Range<usize>, Range<usize>), Vec<String>>>,
+}
 
 /// Where a window has ink: a bit for each pixel, 64 rows to a band.
 struct Ink {
@@ -159,7 +166,7 @@ impl Fonts {
             }
             Font { glyphs: font, rows: source.rows }
         };
-        Self(sources.iter().map(load).collect())
+        Self { fonts: sources.iter().map(load).collect(), read: Mutex::default() }
     }
 
     pub fn lines(&self, window: &Window) -> Vec<String> {
@@ -177,6 +184,15 @@ impl Fonts {
         columns: Range<usize>,
         rows: Range<usize>,
     ) -> Vec<String> {
+        let key = (window.digest(), columns.clone(), rows.clone());
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        if read.len() > REMEMBERED {
+            read.clear();
+        }
+        read.entry(key).or_insert_with(|| self.recognise(window, columns, rows)).clone()
+    }
+
+    fn recognise(&self, window: &Window, columns: Range<usize>, rows: Range<usize>) -> Vec<String> {
         let rows = rows.start..rows.end.min(window.height());
         let mut ink = Ink::of(window, &columns, &rows);
         let (mut lines, mut from) = (Vec::<Line>::new(), rows.start);
@@ -201,7 +217,7 @@ impl Fonts {
         let mut best: Option<Line> = None;
         for top in tops.rev() {
             let columns = ink.line(top);
-            for font in &self.0 {
+            for font in &self.fonts {
                 let (line, unexplained) = font.read(&columns, top);
                 // Icons and borders are full of shapes that pass for dots and dashes.
                 let mut texts = line.marks.iter().map(|(_, glyph)| glyph.text);

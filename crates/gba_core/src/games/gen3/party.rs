@@ -9,6 +9,14 @@ const MEMBER_SIZE: u32 = 100;
 const BAD_EGG: u8 = 1;
 const HAS_SPECIES: u8 = 2;
 const IS_EGG: u8 = 4;
+/// `STEVEN_OTID`
+const STEVEN: u32 = 61226;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Player,
+    Partner,
+}
 
 /// The first 80 bytes of a Pokémon, with its four blocks decrypted and put in order.
 pub struct Stored {
@@ -69,21 +77,44 @@ impl Snapshot<'_> {
     }
 
     pub fn party(&self) -> Option<Party> {
+        // FireRed's recap and Wally's lesson put other Pokémon in the party's place.
+        if self.replaying() || (self.playing() && (self.engine.battle.party_is_lent)(self)) {
+            return None;
+        }
+        let own = self.members()?.into_iter().filter(|(owner, _)| *owner == Owner::Player);
+        Some(Party { members: own.map(|(_, member)| member).collect() })
+    }
+
+    /// All who stand in the party menu.
+    pub fn members(&self) -> Option<Vec<(Owner, Member)>> {
         let order = self.playing().then(|| self.menu_order())?;
         let mut members = Vec::new();
         for (slot, index) in order.into_iter().enumerate() {
             let stored = self.stored(self.party_slot(index))?;
             if stored.species() != 0 {
-                members.push(self.member(slot, &stored)?);
+                members.push((self.owner(index, &stored), self.member(slot, &stored)?));
             }
         }
-        Some(Party { members })
+        Some(members)
+    }
+
+    /// A partner's team fills the second half of `gPlayerParty`, and Steven's is there before and
+    /// after the battle too.
+    fn owner(&self, index: usize, stored: &Stored) -> Owner {
+        let partners = if self.party_is_sorted() { [1, 4, 5] } else { [3, 4, 5] };
+        let placed = self.battle_is_set_up() && partners.contains(&index);
+        let stevens = self.m.u32(stored.address + 4) == STEVEN;
+        if self.has_partner() && (placed || stevens) { Owner::Partner } else { Owner::Player }
+    }
+
+    fn party_is_sorted(&self) -> bool {
+        matches!(self.screen, Some(Screen::Party | Screen::Summary))
     }
 
     /// For each slot of the party menu, the index into `gPlayerParty`. A battle's menu leads with
     /// whoever fights, and the game sorts the party that way only while the menu is open.
     pub fn menu_order(&self) -> [usize; 6] {
-        let sorted = matches!(self.screen, Some(Screen::Party | Screen::Summary));
+        let sorted = self.party_is_sorted();
         let battle =
             self.m.pointer(self.at.battle_struct).filter(|_| !sorted && self.battle_is_set_up());
         let order = battle.map(|battle| {

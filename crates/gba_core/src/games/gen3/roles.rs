@@ -19,6 +19,7 @@ pub enum Screen {
     Lists,
     Storage,
     Naming,
+    Pokenav,
     /// Runs by itself, and stops only at text boxes and known menus.
     Film,
     /// Between two screens.
@@ -38,8 +39,12 @@ pub enum Role {
     TurningPage,
     PikachuPage,
     PokedexPage,
-    /// Keeps a finished box up for a while, and then goes on by itself.
-    Holds,
+    /// Only draws, and is passed over in a dry run.
+    Draws,
+    /// The routines that read input for `sMenu` and for a `ListMenu`.
+    ReadsMenu,
+    ReadsList,
+    Fishing,
     BattleTransition,
     BattleEngine,
     /// The battle has not yet read its Pokémon.
@@ -75,6 +80,11 @@ pub enum Role {
     BoxChooser,
     FlyMap,
     MapCursorRests,
+    Pokenav,
+    PokenavMenu,
+    PokenavContacts,
+    PokenavCallOptions,
+    PokenavProfile,
     Clock,
     StarterBag,
     /// A page that A closes.
@@ -99,9 +109,10 @@ const ROLES: &[(Role, &str)] = &[
     (Role::Screen(Screen::Bag), "CB2_BagMenuRun CB2_BerryPouchIdle CB2_Idle@CB2_SetUpTMCaseUI_Blocking"),
     (
         Role::Screen(Screen::Lists),
-        "CB2_BuyMenu ItemPc_MainCB CB2_PSA",
+        "CB2_BuyMenu ItemPc_MainCB CB2_MoveRelearner CB2_MoveRelearnerMain",
     ),
     (Role::Screen(Screen::Storage), "CB2_PokeStorage"),
+    (Role::Screen(Screen::Pokenav), "CB2_Pokenav"),
     (Role::Screen(Screen::Naming), "CB2_NamingScreen"),
     (
         Role::Screen(Screen::Film),
@@ -109,7 +120,8 @@ const ROLES: &[(Role, &str)] = &[
          CB2_NewGameScene CB2_StarterChoose CB2_WallClock CB2_InitOptionMenu MainCB2_OptionMenu
          MainCB2@Task_OptionMenuFadeIn CB2_EvolutionSceneUpdate CB2_TradeEvolutionSceneUpdate
          CB2_BeginEvolutionScene CB2_EggHatch CB2_EggHatch_1 CB2_InGameTrade CB2_ChangeMapMain
-         MainCB2_SeaGallop CB2_CableCar CB2_RayquazaScene CB2_Credits",
+         MainCB2_SeaGallop CB2_CableCar CB2_RayquazaScene CB2_Credits CB2_PSA CB2_HofIdle
+         CB2_HallOfFame CB2_Diploma MainCB2@Task_DiplomaWaitForKeyPress",
     ),
     (
         Role::Screen(Screen::Loading),
@@ -137,24 +149,25 @@ const ROLES: &[(Role, &str)] = &[
          Task_PCScreenEffect_TurnOn Task_PCScreenEffect_TurnOff Task_ComputerScreenOpenEffect
          Task_ComputerScreenCloseEffect",
     ),
-    (
-        Role::Waits,
-        "WaitForAorBPress Task_NewGameBirchSpeech_WaitPressBeforeNameChoice
-         Task_ReturnToItemListAfterItemPurchase Task_ReturnToItemListAfterDecorationPurchase
-         Task_WaitAB_RedrawAndReturnToBag Task_WaitAButtonAndCloseContextMenu
-         Task_WaitPressAB_AfterSell Task_BattleUse_StatBooster_WaitButton_ReturnToBattle
-         Task_WaitButtonAfterErrorPrint Task_AfterSale_ReturnToList Task_SellBerries_WaitButton
-         Task_WaitButtonBeforeDialogueWindowDestruction Task_WaitButtonThenTossBerries
-         Task_ItemPcWaitButtonAndFinishWithdrawMultiple Task_ItemPcWaitButtonWithdrawMultipleFailed
-         WaitAfterItemSell WaitDepositErrorMessage Task_RemoveItemFromBag
-         ItemStorage_HandleErrorMessageInput ItemStorage_HandleRemoveItem
-         Task_DisplayLevelUpStatsPg2 Task_CancelAfterAorBPress",
-    ),
+    (Role::Waits, "WaitForAorBPress"),
     (Role::Page, "Task_ControlsGuide_HandleInput Task_HandleCaughtMonPageInput"),
     (Role::TurningPage, "Task_ControlsGuide_LoadPage Task_ControlsGuide_ChangePage Task_ControlsGuide_Clear"),
     (Role::PikachuPage, "Task_PikachuIntro_HandleInput"),
     (Role::PokedexPage, "Task_DexScreen_RegisterMonToPokedex"),
-    (Role::Holds, "Task_Fanfare Task_StartMenuHandleInput Task_ShowStartMenu SaveGameTask task50_save_game"),
+    (
+        Role::Draws,
+        "AnimateSprites BuildOamBuffer UpdatePaletteFade CameraUpdate UpdateCameraPanning
+         UpdateTilesetAnimations DoScheduledBgTilemapCopiesToVram Task_WeatherMain
+         Task_RunPerStepCallback Task_RunTimeBasedEvents Task_MuddySlope",
+    ),
+    (
+        Role::ReadsMenu,
+        "Menu_ProcessInput Menu_ProcessInputNoWrap Menu_ProcessInputNoWrapAround ProcessMenuInput_other
+         Menu_ProcessInput_other Menu_ProcessInputNoWrapAround_other Menu_ProcessGridInput
+         Menu_ProcessInputGridLayout",
+    ),
+    (Role::ReadsList, "ListMenu_ProcessInput"),
+    (Role::Fishing, "Task_Fishing"),
     (Role::BattleTransition, "Task_BattleStart Task_BattleTransition"),
     (
         Role::BattleSetUp,
@@ -203,6 +216,16 @@ const ROLES: &[(Role, &str)] = &[
     (Role::BoxChooser, "Task_DepositMenu Task_JumpBox"),
     (Role::FlyMap, "Task_FlyMap CB_HandleFlyMapInput"),
     (Role::MapCursorRests, "HandleRegionMapInput ProcessRegionMapInput_Full"),
+    (Role::Pokenav, "Task_Pokenav"),
+    (
+        Role::PokenavMenu,
+        "HandleMainMenuInput@HandleMainMenuInputTutorial HandleMainMenuInputTutorial
+         HandleMainMenuInputEndTutorial HandleConditionMenuInput@HandleMainMenuInputTutorial
+         HandleConditionSearchMenuInput",
+    ),
+    (Role::PokenavContacts, "CB2_HandleMatchCallInput"),
+    (Role::PokenavCallOptions, "CB2_HandleMatchCallOptionsInput"),
+    (Role::PokenavProfile, "CB2_HandleCheckPageInput"),
     (Role::Clock, "Task_SetClock_HandleInput"),
     (Role::StarterBag, "Task_HandleStarterChooseInput"),
     (Role::Cancellable, "Task_HandleSwappingItemsInput Task_MoveItemInPocket_HandleInput Task_ItemPcMoveItemModeRun

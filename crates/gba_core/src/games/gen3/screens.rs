@@ -6,13 +6,9 @@ use super::menus::shortcuts;
 use super::roles::Role;
 use crate::buttons::Buttons;
 use crate::games::menu::{Entry, Layout, Menu, MenuId};
-use crate::games::team::Condition;
 
 /// `TITLESCREENSCENE_RUN`; the scenes before it lead up to the title.
 const TITLE_SCENE: u16 = 3;
-const CANCEL_SLOT: u8 = 7;
-/// `PARTY_ACTION_SWITCH` and `PARTY_ACTION_SOFTBOILED`, which move a second cursor.
-const SECOND_CURSOR_ACTIONS: [u8; 2] = [8, 10];
 const SETTINGS: [(&str, &[&str]); 6] = [
     ("Text speed", &["slow", "mid", "fast"]),
     ("Battle scene", &["on", "off"]),
@@ -21,8 +17,6 @@ const SETTINGS: [(&str, &[&str]); 6] = [
     ("Button mode", &["standard", "LR", "L=A"]),
     ("Frame", &[]),
 ];
-/// Wider than either region's map.
-const FLY_COLUMNS: usize = 32;
 
 impl Snapshot<'_> {
     /// Whether this task is a menu's, and reads input at this frame.
@@ -44,6 +38,7 @@ impl Snapshot<'_> {
             Role::StorageInput => self.state_of(self.at.storage_screen, 0) == Some(0),
             Role::BoxChooser => self.state_of(self.at.storage_screen, 0) == Some(1),
             Role::FlyMap => self.screen.is_none() && self.fly_cursor().is_some(),
+            Role::Pokenav => self.pokenav_page(task.data).is_some(),
             Role::Intro
             | Role::Title
             | Role::MainMenu
@@ -86,6 +81,7 @@ impl Snapshot<'_> {
             Role::StorageInput => self.storage_menu()?,
             Role::BoxChooser => self.box_chooser()?,
             Role::FlyMap => self.fly_menu()?,
+            Role::Pokenav => self.pokenav_menu(task.data)?,
             Role::Clock => {
                 let mut menu = page(
                     MenuId::Clock,
@@ -125,30 +121,6 @@ impl Snapshot<'_> {
         Menu::new(MenuId::MainMenu, cursor, entries.collect())
     }
 
-    fn party_menu(&self) -> Option<Menu> {
-        let second = SECOND_CURSOR_ACTIONS.contains(&self.m.u8(self.at.party_menu + 11));
-        let slot = self.m.u8(self.at.party_menu + 9 + u32::from(second));
-        let members = self.party()?.members;
-        let mut entries: Vec<_> = members
-            .iter()
-            .map(|member| {
-                let health =
-                    format!("Lv{} {}/{} HP", member.level, member.current_hp, member.max_hp);
-                let detail = match member.status {
-                    _ if member.is_egg => "egg".to_owned(),
-                    Condition::Healthy => health,
-                    status => format!("{health}, {}", format!("{status:?}").to_lowercase()),
-                };
-                Entry::at(member.slot, &member.nickname)
-                    .with_id(format!("party-slot-{}", member.slot))
-                    .with_detail(detail)
-            })
-            .collect();
-        entries.push(Entry::at(members.len(), "CANCEL"));
-        let cursor = if slot == CANCEL_SLOT { members.len() } else { slot.into() };
-        Some(Menu::new(MenuId::PartyMenu, cursor, entries).with_text(self.prompt()))
-    }
-
     /// The four moves known and the new one, of which one is given up.
     fn forget_menu(&self) -> Option<Menu> {
         let (screen, layout) = (self.m.pointer(self.at.summary)?, &self.engine.summary);
@@ -184,22 +156,5 @@ impl Snapshot<'_> {
         let mut entries: Vec<_> = SETTINGS.into_iter().enumerate().map(setting).collect();
         entries.push(Entry::shortcut(Buttons::B, "Close"));
         Some(Menu::new(MenuId::Options, self.m.u16(cursor).into(), entries))
-    }
-
-    /// The cursor's cell on the region map, while it is at rest.
-    fn fly_cursor(&self) -> Option<(usize, usize)> {
-        let (x, y) = (self.engine.region_map.fly_cursor)(self)?;
-        Some((x.into(), y.into()))
-    }
-
-    fn fly_menu(&self) -> Option<Menu> {
-        let cell = |(x, y): (usize, usize)| y * FLY_COLUMNS + x;
-        let towns = self.visited_towns().into_iter().filter_map(|town| self.region_spot(town));
-        let mut entries: Vec<_> = towns.map(|(name, spot)| Entry::at(cell(spot), name)).collect();
-        entries.push(Entry::shortcut(Buttons::B, "Cancel"));
-        Some(
-            Menu::new(MenuId::FlyMap, cell(self.fly_cursor()?), entries)
-                .with_layout(Layout::Grid(FLY_COLUMNS)),
-        )
     }
 }

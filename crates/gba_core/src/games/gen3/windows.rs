@@ -42,6 +42,10 @@ impl Window<'_> {
             .map_or(0, |&bytes| u32::from_le_bytes(bytes))
     }
 
+    pub fn digest(&self) -> u128 {
+        xxhash_rust::xxh3::xxh3_128_with_seed(self.pixels, self.columns as u64)
+    }
+
     pub fn is_blank(&self) -> bool {
         self.pixels[1..] == self.pixels[..self.pixels.len() - 1]
     }

@@ -109,6 +109,7 @@ pub fn battle(m: &Memory) -> Option<Battle> {
             species_slug: foe.species_slug,
         },
         second_opponent: None,
+        partner: None,
         active_party_slot: Some(active.slot),
         moves: active.moves,
     })

@@ -3,7 +3,8 @@
 use super::super::roles::Role;
 use super::super::{Snapshot, progress};
 use super::{
-    BagLayout, BattleLayout, Engine, FieldLayout, Region, RegionMap, SaveLayout, SummaryLayout,
+    BagLayout, BattleLayout, Engine, FieldLayout, Landing, Region, RegionMap, SaveLayout,
+    SummaryLayout,
 };
 
 pub const EMERALD: Engine = Engine {
@@ -29,11 +30,15 @@ pub const EMERALD: Engine = Engine {
     },
     region_map: RegionMap {
         sections: 0..0xD5,
-        mainland: 0..0xD5,
         name_size: 8,
         name: 4,
-        corner_size: 8,
-        corner: [0, 1],
+        grid: |game| Some(game.at.region_grid),
+        columns: 28,
+        other_landings: &[
+            // Once the League has been seen, the city's first cell leads there.
+            Landing { id: "ever-grande-city-pokemon-center", section: 0x0F, nth: 1, flag: 0x8B4 },
+            Landing { id: "battle-frontier", section: 0x3A, nth: 0, flag: 0x8A8 },
+        ],
         fly_callback: true,
         fly_cursor,
     },
@@ -45,7 +50,13 @@ pub const EMERALD: Engine = Engine {
         turns: |_, _| (true, true),
     },
     // Wally's lesson.
-    battle: BattleLayout { tutorial: 1 << 9, ghost: 0, yes_no_window: 12 },
+    battle: BattleLayout {
+        tutorial: 1 << 9,
+        ghost: 0,
+        yes_no_window: 12,
+        // `VAR_PETALBURG_CITY_STATE`
+        party_is_lent: |game| game.var(0x4057) == 2,
+    },
     summary: SummaryLayout {
         page: 0x40C0,
         last_page: 3,

@@ -3,7 +3,8 @@
 use super::super::roles::Role;
 use super::super::{Snapshot, progress};
 use super::{
-    BagLayout, BattleLayout, Engine, FieldLayout, Region, RegionMap, SaveLayout, SummaryLayout,
+    BagLayout, BattleLayout, Engine, FieldLayout, Landing, Region, RegionMap, SaveLayout,
+    SummaryLayout,
 };
 
 /// `ITEMMENULOCATION_ITEMPC`
@@ -32,11 +33,18 @@ pub const FRLG: Engine = Engine {
     },
     region_map: RegionMap {
         sections: 0x58..0xC5,
-        mainland: 0x58..0x8F,
         name_size: 4,
         name: 0,
-        corner_size: 4,
-        corner: [0, 2],
+        // Kanto's table and the three of the Sevii Islands follow each other.
+        grid: |game| {
+            let shown = game.state_of(game.at.region_map, 0x479B)?;
+            Some(game.at.region_grid + 0x294 * u32::from(shown))
+        },
+        columns: 22,
+        other_landings: &[
+            Landing { id: "route-4", section: 0x63, nth: 0, flag: 0x8A2 },
+            Landing { id: "route-10", section: 0x64, nth: 0, flag: 0x8A3 },
+        ],
         fly_callback: false,
         fly_cursor,
     },
@@ -51,7 +59,12 @@ pub const FRLG: Engine = Engine {
         },
     },
     // The old man's lesson, and the Poké Dude's.
-    battle: BattleLayout { tutorial: 1 << 9 | 1 << 16, ghost: 1 << 15, yes_no_window: 14 },
+    battle: BattleLayout {
+        tutorial: 1 << 9 | 1 << 16,
+        ghost: 1 << 15,
+        yes_no_window: 14,
+        party_is_lent: |_| false,
+    },
     summary: SummaryLayout {
         page: 0x3214,
         last_page: 2,
@@ -66,10 +79,9 @@ pub const FRLG: Engine = Engine {
     options_state: Some(0x10),
 };
 
-/// The Sevii Islands' maps are not decoded.
 fn fly_cursor(game: &Snapshot) -> Option<(u16, u16)> {
     let cursor = game.m.pointer(game.at.fly_cursor)?;
     let resting = game.state_of(game.at.fly_map, 0) == Some(4)
         && game.roles(cursor + 0x10).contains(&Role::MapCursorRests);
-    (resting && game.on_mainland()).then(|| (game.m.u16(cursor), game.m.u16(cursor + 2)))
+    resting.then(|| (game.m.u16(cursor), game.m.u16(cursor + 2)))
 }

@@ -66,18 +66,26 @@ pub struct FieldLayout {
 pub struct RegionMap {
     /// The sections that have a name.
     pub sections: Range<u8>,
-    /// Those of them that are on the main map.
-    pub mainland: Range<u8>,
     /// The size of a row in the table of names, and where its pointer is.
     pub name_size: u32,
     pub name: u32,
-    /// The size of a row in the table of corners, and where its x and y are.
-    pub corner_size: u32,
-    pub corner: [u32; 2],
+    /// The table of the section at each cell of the map that is shown, and the length of its rows.
+    pub grid: fn(&Snapshot) -> Option<u32>,
+    pub columns: usize,
+    pub other_landings: &'static [Landing],
     /// `sFlyMap` starts with a callback, which stands in for a task.
     pub fly_callback: bool,
     /// The fly map's cursor, while it is at rest.
     pub fly_cursor: fn(&Snapshot) -> Option<(u16, u16)>,
+}
+
+/// A place to fly to that is not a town's first cell.
+pub struct Landing {
+    pub id: &'static str,
+    pub section: u8,
+    /// Which of the section's cells it is.
+    pub nth: usize,
+    pub flag: u16,
 }
 
 pub struct BagLayout {
@@ -96,6 +104,8 @@ pub struct BattleLayout {
     /// The bit for an opponent that is shown as a ghost, if there is one.
     pub ghost: u32,
     pub yes_no_window: u8,
+    /// Whether the party has been put aside for a lesson, and another lent.
+    pub party_is_lent: fn(&Snapshot) -> bool,
 }
 
 /// Offsets in `sMonSummaryScreen`.
