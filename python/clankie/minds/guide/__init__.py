@@ -4,61 +4,109 @@ from clankie.contracts import (
     Action,
     AdvanceDialog,
     Decision,
+    FrameAdvance,
     Mode,
-    Observation,
+    PastTurn,
     Status,
-    TravelTo,
+    StopReason,
     View,
 )
-from clankie.contracts.observations import Overworld
+from clankie.contracts.observations import Menu
 from clankie.minds.explorer import Explorer
-from clankie.minds.guide.answers import answer, needs_rest
-from clankie.minds.guide.favours import Favour
-from clankie.minds.guide.walkthroughs import Step, walkthrough
+from clankie.minds.guide.answers import answer
+from clankie.minds.guide.care import Care
+from clankie.minds.guide.fighting import Fight
+from clankie.minds.guide.itinerary import Itinerary
+from clankie.minds.guide.player import Player
+from clankie.minds.guide.side_tasks import SideTask
+from clankie.minds.guide.walkthroughs import walkthrough
+
+_BOUNDS = (StopReason.FRAME_BOUND_REACHED, StopReason.INPUT_BOUND_REACHED)
+_BATTLE_MENUS = ("battle-action-menu", "battle-move-menu")
+_SHOP_MENUS = ("shop-menu", "shop-list")
 
 
 class Guide:
-    """Reads its place in the story from the milestones, so it can take over any game."""
+    """Reads its place in the story from the game, so it can take over any game."""
 
     def __init__(self) -> None:
-        self._explorer = Explorer()
-        self._favour = Favour()
-        self._known: set[str | None] = set()
-        """The maps seen, and those that their exits lead to: what `travel_to` accepts."""
+        self._side_task = SideTask()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._explorer, self._itinerary, self._care = Explorer(), Itinerary(), Care()
+        self._known: set[str] = set()
+        self._player: Player | None = None
+        self._fight: Fight | None = None
+        self._map: str | None = None
+        """Where the player last was free."""
+        self._asker: Itinerary | Care | None = None
+        """Who waits to hear how the latest action went."""
 
     def decide(self, view: View) -> Decision:
         if view.replaced:
-            self._explorer, self._known = Explorer(), set()
-        seen = view.observation
-        steps = walkthrough(view.game, girl=bool(seen.trainer and seen.trainer.gender == "girl"))
-        reached = seen.milestones or ()
-        # A later milestone settles the earlier ones, which a borrowed save may have skipped.
-        done = max((n + 1 for n, s in enumerate(steps) if s.milestone in reached), default=0)
-        refused = view.history and view.history[-1].status is Status.REJECTED
-        if (favour := self._favour.next_action(view)) and not refused:
-            return Decision(action=favour, objective="do the task")
-        if done == len(steps) or refused or seen.scene.mode is Mode.UNKNOWN:
+            self._forget()
+        last = view.history[-1] if view.history and self._player else None
+        player = self._player = self._player or Player(view.observation, self._known)
+        player.seen = view.observation
+        if last and self._asker is self._itinerary:
+            player.last = last
+        elif last and self._asker is self._care:
+            self._care.review(last)
+        if (action := self._side_task.next_action(view)) and not _refused(last):
+            self._asker = None
+            return Decision(action=action, objective="do the task")
+        step = self._itinerary.locate(player, walkthrough(view.game, view.observation.trainer))
+        action = self._next_action(view, player, last) if step else None
+        if step is None or action is None:
+            self._asker = None
             return self._explorer.decide(view)
-        step = steps[done]
-        action: Action | None = AdvanceDialog()
-        if seen.free and seen.overworld:
-            action = self._move(seen, seen.overworld, step)
-        elif seen.menu and seen.scene.input_ready:
-            action = answer(seen, seen.menu)
-        if action is None:
-            return self._explorer.decide(view)
+        if "read_on" in type(action).model_fields:
+            action = action.model_copy(update={"read_on": True})
         return Decision(action=action, objective=step.objective)
 
-    def _move(self, seen: Observation, world: Overworld, step: Step) -> Action | None:
-        here = world.position.map_id
-        self._known.add(here)
-        if exits := world.exits:
-            self._known.update(
-                way.destination for way in (*exits.warps, *(exits.connections or ()))
-            )
-        errand = step.rest if step.rest and needs_rest(seen) else step.errand
-        if here in errand.deeds:
-            return errand.deeds[here]
-        # The farthest stop that is known. Towns are known to the game itself.
-        stops = [stop for stop in errand.road if stop in self._known] or errand.road[:1]
-        return None if stops[-1] == here else TravelTo(place=stops[-1])
+    def _next_action(self, view: View, player: Player, last: PastTurn | None) -> Action | None:
+        seen = player.seen
+        asks = seen.menu is not None and seen.scene.input_ready
+        if last and last.stop_reason in _BOUNDS and isinstance(last.action, Action):
+            walking = last.action.kind in ("walk_to", "travel_to", "interact", "heal")
+            if not (walking and (asks or seen.free)):
+                return last.action
+        self._asker = None
+        if seen.battle:
+            self._fight = self._fight or Fight()
+        if seen.free and seen.overworld:
+            return self._on_foot(view, player)
+        if asks and seen.menu:
+            return self._choose(player, seen.menu, last)
+        if seen.scene.mode is not Mode.UNKNOWN:
+            return AdvanceDialog()
+        waited = all(isinstance(past.action, FrameAdvance) for past in view.history[-4:])
+        return None if waited and view.history else FrameAdvance(frames=120)
+
+    def _on_foot(self, view: View, player: Player) -> Action | None:
+        player.note_places()
+        if fight := self._fight:
+            self._care.pestered = fight.ran
+            if player.here != self._map and player.woke_up():
+                self._itinerary.start_over(player)
+        self._fight, self._map = None, player.here
+        if action := self._care.next_action(player, view.actions, self._itinerary.shut_in):
+            self._asker = self._care
+            return action
+        self._asker = self._itinerary
+        return self._itinerary.next_action(player)
+
+    def _choose(self, player: Player, menu: Menu, last: PastTurn | None) -> Action | None:
+        if (battle := player.seen.battle) and self._fight:
+            if menu.menu_id in _BATTLE_MENUS:
+                return self._fight.order(player, battle, self._itinerary.level, last)
+            if menu.menu_id == "party-menu" and (order := self._fight.replacement(player, last)):
+                return order
+        if menu.menu_id in _SHOP_MENUS and (action := next(player.shopping, None)):
+            return action
+        return answer(player, menu)
+
+
+def _refused(last: PastTurn | None) -> bool:
+    return last is not None and last.status is Status.REJECTED

@@ -1,83 +1,53 @@
-"""What the guide says to menus, and how it fights."""
+"""What the guide says to the game's questions, by their ids and never by their words."""
 
-from clankie.contracts import (
-    Action,
-    EnterText,
-    Flee,
-    Mode,
-    Observation,
-    SelectMenuEntry,
-    SwitchTo,
-    UseMove,
-)
-from clankie.contracts.observations import Battle, Entry, Member, Menu, Move
+from clankie.contracts import Action, EnterText, Mode, SelectMenuEntry
+from clankie.contracts.observations import Entry, Menu, Phase
+from clankie.minds.guide.moves import gain, least_missed
+from clankie.minds.guide.player import Player
 
 _NAME = "GASKET"
-_WATER_STARTER = "mudkip"
-_TIRED, _SPENT = 0.5, 0.3
-"""Shares of health: below the first the lead goes to be healed, below the second it runs."""
-_FEW_ATTACKS = 8
-# As much of the type chart as the water starters need before the first badge.
-_MATCHUPS = {
-    ("WATER", "ROCK"): 2,
-    ("WATER", "GROUND"): 2,
-    ("WATER", "FIRE"): 2,
-    ("WATER", "GRASS"): 0.5,
-    ("WATER", "WATER"): 0.5,
-    ("NORMAL", "ROCK"): 0.5,
-    ("GROUND", "FLYING"): 0,
-}
 _WAYS_OUT = ("cancel", "close", "exit")
 
 
-def answer(seen: Observation, menu: Menu) -> Action | None:
-    """`None` for a menu that the walkthroughs never open."""
-    if seen.scene.mode is Mode.NAMING:
+def answer(player: Player, menu: Menu) -> Action | None:
+    """`None` for a menu with no known way out."""
+    if player.seen.scene.mode is Mode.NAMING:
         return EnterText(text=_NAME)
-    entry: Entry | None
-    match menu.menu_id:
-        case "battle-action-menu" | "battle-move-menu" if seen.battle and seen.fighter:
-            return _attack(seen.battle, seen.fighter)
-        case "party-menu" if seen.battle and seen.party:
-            fit = (
-                m for m in seen.party.members if m.current_hp and not m.is_egg and m != seen.fighter
-            )
-            return next((SwitchTo(slot=member.slot) for member in fit), None)
-        case "yes-no":
-            asked = seen.dialog.text if seen.dialog else ""
-            entry = menu.entry("no" if "nickname" in asked or "change" in asked else "yes")
-        case "move-list":
-            entry = min(menu.entries, key=lambda entry: "power 0" not in (entry.detail or ""))
-        case "starter-bag":
-            entry = menu.entry(_WATER_STARTER)
-        case "intro" | "title" | "main-menu" | "choice" | "clock":
-            entry = menu.entries[0]
-        case _:
-            entry = next((entry for entry in menu.entries if entry.id in _WAYS_OUT), None)
+    entry = _planned(player, menu) or _usual(player, menu)
     return SelectMenuEntry(entry_id=entry.id) if entry else None
 
 
-def needs_rest(seen: Observation) -> bool:
-    if not (seen.party and seen.party.members):
-        return False
-    lead = seen.party.members[0]
-    attacks = sum(move.pp for move in lead.moves or () if move.power > 1)
-    return _health(lead) < _TIRED or lead.status != "healthy" or attacks < _FEW_ATTACKS
+def _planned(player: Player, menu: Menu) -> Entry | None:
+    """The task's next answer. A battle's questions are not the task's."""
+    in_story = player.seen.overworld and not player.seen.battle or menu.menu_id != "yes-no"
+    if player.answers and in_story and menu.entry(player.answers[0]):
+        return menu.entry(player.answers.pop(0))
+    return None
 
 
-def _health(member: Member) -> float:
-    return member.current_hp / member.max_hp
+def _usual(player: Player, menu: Menu) -> Entry | None:
+    battle = player.seen.battle
+    match menu.menu_id:
+        case "yes-no":
+            # What follows a catch is the offer of a nickname.
+            return menu.entry("no" if battle and battle.phase is Phase.CAUGHT else "yes")
+        case "move-list":
+            return _to_forget(player, menu)
+        case "intro" | "title" | "main-menu" | "clock" | "starter-bag":
+            return menu.entries[0]
+        case "choice":
+            leaving = player.seen.overworld and next(filter(None, map(menu.entry, _WAYS_OUT)), None)
+            return leaving or menu.entries[0]
+        case "shop-menu":
+            return menu.entries[-1]
+        case _:
+            return next(filter(None, map(menu.entry, _WAYS_OUT)), None)
 
 
-def _attack(battle: Battle, fighter: Member) -> Action:
-    def damage(move: Move) -> float:
-        power = move.power * (1.5 if move.type in (fighter.types or ()) else 1)
-        for defending in battle.opponent.types:
-            power *= _MATCHUPS.get((move.type, defending), 1)
-        return power
-
-    best = max((move for move in battle.moves if move.pp), key=damage, default=battle.moves[0])
-    # Before the first badge every level counts, so wild Pokémon are fought while that is safe.
-    if battle.kind == "wild" and (_health(fighter) < _SPENT or not damage(best)):
-        return Flee()
-    return UseMove(move=best.name)
+def _to_forget(player: Player, menu: Menu) -> Entry:
+    """The last entry is the new move, or a way out."""
+    listed = [entry.id for entry in menu.entries[:-1]]
+    learner = next((m for m in player.members if [k.id for k in m.moves or ()] == listed), None)
+    new = menu.new_move
+    gone = learner and new and gain(learner, new) > 0 and least_missed(learner, new)
+    return menu.entries[listed.index(gone.id) if gone and gone.id else -1]

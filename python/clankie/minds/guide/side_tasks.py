@@ -20,7 +20,7 @@ _BUY = re.compile(r"\bbuy ([1-9][0-9]?) (\w{1,20})", re.IGNORECASE)
 _CENTERS, _SHOPS = ("/pokemon-center-1f",), ("/mart", "/shop")
 
 
-class Favour:
+class SideTask:
     """It is done once, at the first chance that the walkthrough gives."""
 
     def __init__(self) -> None:

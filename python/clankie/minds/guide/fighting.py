@@ -1,0 +1,149 @@
+"""How the guide fights."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from clankie.contracts import Action, Flee, PastTurn, SwitchTo, UseItem, UseMove
+from clankie.contracts.observations import Battle, Member, Move, Opponent
+from clankie.minds.guide import medicine
+from clankie.minds.guide.moves import aim, force
+from clankie.minds.guide.player import Player, health
+
+BALLS = ("ultra-ball", "great-ball", "poke-ball")
+_THROWS = 8
+_ESCAPES = 3
+_SURE = 1.35
+"""A blow that is reckoned at this many times the health that is left is taken to end it."""
+
+
+@dataclass(frozen=True)
+class _Blow:
+    move: Move
+    foe: Opponent
+    target: str | None
+    share: float
+    """Of the health that the opponent has left."""
+
+
+class Fight:
+    """One battle, with what it has shown so far."""
+
+    def __init__(self) -> None:
+        self._orders: list[Action] = []
+        self._refused: list[Action] = []
+        self._blow: _Blow | None = None
+        self._futile: list[tuple[int, str | None]] = []
+        """Species and moves that left its health as it was, as an ability may."""
+        self._health: dict[int, int] = {}
+        self._hardest_hit = 0
+
+    @property
+    def ran(self) -> bool:
+        return bool(self._orders) and isinstance(self._orders[-1], Flee)
+
+    def order(self, player: Player, battle: Battle, level: int, last: PastTurn | None) -> Action:
+        """`level` is the one to reach: below it, wild Pokémon are worth fighting."""
+        self._review(player, battle, last)
+        options = (order for order in self._options(player, battle, level) if order)
+        order = next((order for order in options if order not in self._refused), Flee())
+        self._orders.append(order)
+        return order
+
+    def replacement(self, player: Player, last: PastTurn | None) -> Action | None:
+        """Who goes in for a member that has fainted."""
+        self._note_refusal(last)
+        fit = sorted((m for m in player.members if m.current_hp), key=lambda m: -m.level)
+        orders = (SwitchTo(slot=m.slot) for m in fit if m != player.seen.fighter)
+        order = next((order for order in orders if order not in self._refused), None)
+        self._orders += [order] if order else []
+        return order
+
+    def _note_refusal(self, last: PastTurn | None) -> None:
+        if last and self._orders and (last.status == "rejected" or last.stop_reason == "declined"):
+            self._refused.append(self._orders[-1])
+        else:
+            self._refused.clear()
+
+    def _review(self, player: Player, battle: Battle, last: PastTurn | None) -> None:
+        self._note_refusal(last)
+        if (blow := self._blow) and not battle.second_opponent and not self._refused:
+            foe = battle.opponent
+            if foe.species_id == blow.foe.species_id and foe.hp_percent >= blow.foe.hp_percent:
+                self._futile.append((foe.species_id, blow.move.id))
+            elif foe.species_id != blow.foe.species_id:
+                self._hardest_hit //= 2
+        self._blow = None
+        if fighter := player.seen.fighter:
+            lost = self._health.get(fighter.species_id, 0) - fighter.current_hp
+            self._hardest_hit = max(self._hardest_hit, lost)
+            self._health[fighter.species_id] = fighter.current_hp
+
+    def _options(self, player: Player, battle: Battle, level: int) -> Iterator[Action | None]:
+        fighter = player.seen.fighter
+        if fighter is None:
+            return
+        blows = sorted(self._blows(battle, fighter), key=_merit, reverse=True)
+        if battle.kind == "wild":
+            yield self._throw(player, battle.opponent)
+            # A fight that takes one turn costs no more than running does.
+            easy = player.level < level and blows and blows[0].share > 0.5
+            wanted = player.fights_wild or easy
+            safe = blows and blows[0].share and (health(fighter) > 0.3 or player.fights_wild)
+            if not (wanted and safe) and self._given(Flee) < _ESCAPES:
+                yield Flee()
+        yield self._aid(player, fighter, ends_it=bool(blows) and blows[0].share > _SURE)
+        for self._blow in blows:
+            yield UseMove(move=self._blow.move.name, target=self._blow.target)
+        yield UseMove(move="struggle")
+
+    def _given(self, kind: type[Action]) -> int:
+        return sum(isinstance(order, kind) for order in self._orders)
+
+    def _throw(self, player: Player, foe: Opponent) -> Action | None:
+        wanted = player.catches and player.catches(foe) and self._given(UseItem) < _THROWS
+        ball = player.first_held(*BALLS)
+        return UseItem(item=ball) if wanted and ball else None
+
+    def _aid(self, player: Player, fighter: Member, ends_it: bool) -> Action | None:
+        strongest = player.strongest
+        if strongest and strongest.level > fighter.level * 1.3:
+            # An HM's carrier is out. Its turns are best spent on the one who can win.
+            if not strongest.current_hp:
+                return medicine.revival(player, strongest)
+            if health(strongest) < 0.6 and (potion := medicine.potion(player, strongest)):
+                return potion
+            double = player.seen.battle and player.seen.battle.second_opponent
+            return None if double else SwitchTo(slot=strongest.slot)
+        in_danger = fighter.current_hp <= max(self._hardest_hit * 1.25, fighter.max_hp * 0.3)
+        # A potion that the next hit undoes, twice running, only puts the end off.
+        dosed = len(self._orders) > 1 and all(isinstance(o, UseItem) for o in self._orders[-2:])
+        if in_danger and health(fighter) < (0.25 if ends_it else 0.6) and not dosed:
+            if potion := medicine.potion(player, fighter, at_least=self._hardest_hit):
+                return potion
+        if fighter.status in ("asleep", "frozen"):
+            return medicine.cure(player, fighter)
+        return None if medicine.stamina(fighter) else medicine.ether(player, fighter)
+
+    def _blows(self, battle: Battle, fighter: Member) -> Iterator[_Blow]:
+        foes = [(battle.opponent, "opponent-0"), (battle.second_opponent, "opponent-1")]
+        for index, (foe, target) in enumerate(foes):
+            if foe is None or (not foe.hp_percent and battle.second_opponent):
+                continue
+            for move in battle.moves:
+                if move.pp:
+                    matchup = move.matchups[index] if move.matchups else 1
+                    doubt = 0.5 ** self._futile.count((foe.species_id, move.id))
+                    share = _share(move, fighter, foe) * matchup * doubt
+                    yield _Blow(move, foe, target if battle.second_opponent else None, share)
+
+
+def _share(move: Move, fighter: Member, foe: Opponent) -> float:
+    """The games' formula, against the stats of a sturdy species at the opponent's level."""
+    defence, full = foe.level * 1.6 + 5, foe.level * 2.6 + 10
+    damage = (fighter.level * 0.4 + 2) * force(move, fighter) / defence / 50
+    return damage / (full * max(foe.hp_percent, 1) / 100)
+
+
+def _merit(blow: _Blow) -> tuple[float, int]:
+    """Of the blows that are sure to end it, the one with most PP spares the others."""
+    return min(blow.share, _SURE) * aim(blow.move), blow.move.pp

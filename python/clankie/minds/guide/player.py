@@ -1,0 +1,97 @@
+"""What the guide knows as it plays, and what its tasks share."""
+
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, field
+
+from clankie.contracts import Action, Observation, PastTurn, Status
+from clankie.contracts.observations import Item, Member, Opponent, Overworld
+
+Script = Generator[Action, None, bool]
+"""Gives one action whenever the player is free, and returns whether it reached its aim."""
+
+CENTER = "pokemon-center-1f"
+
+
+@dataclass
+class Player:
+    seen: Observation
+    known: set[str]
+    """The maps that `travel_to` is sure to accept."""
+    last: PastTurn | None = None
+    """How the script's latest action went."""
+    answers: list[str] = field(default_factory=list)
+    """The entries to choose in the next questions."""
+    fights_wild: bool = False
+    catches: Callable[[Opponent], bool] | None = None
+    shopping: Iterator[Action] = field(default_factory=lambda: iter(()))
+    """What to do once a shop's menu is open."""
+    least_level: int = 0
+    """Raised by a defeat, above the walkthrough's own levels."""
+    finished: set[object] = field(default_factory=set)
+    """The tasks that are not worth doing twice."""
+
+    @property
+    def world(self) -> Overworld:
+        assert self.seen.overworld, "scripts run only on a map"
+        return self.seen.overworld
+
+    @property
+    def here(self) -> str:
+        return self.world.position.map_id
+
+    @property
+    def completed(self) -> bool:
+        return self.last is not None and self.last.status is Status.COMPLETED
+
+    @property
+    def rejected(self) -> bool:
+        return self.last is not None and self.last.status is Status.REJECTED
+
+    @property
+    def members(self) -> list[Member]:
+        return [m for m in self.seen.party.members if not m.is_egg] if self.seen.party else []
+
+    @property
+    def strongest(self) -> Member | None:
+        """The member that does the fighting. The others carry HMs."""
+        armed = [m for m in self.members if any(move.power for move in m.moves or ())]
+        return max(armed or self.members, key=lambda member: member.level, default=None)
+
+    @property
+    def level(self) -> int:
+        return self.strongest.level if self.strongest else 0
+
+    @property
+    def items(self) -> list[Item]:
+        return self.seen.bag.items if self.seen.bag else []
+
+    def count(self, item: str) -> int:
+        return sum(held.count for held in self.items if held.id == item)
+
+    def first_held(self, *items: str) -> str | None:
+        return next(filter(self.count, items), None)
+
+    def knows(self, move: str) -> bool:
+        return any(known.id == move for member in self.members for known in member.moves or ())
+
+    def has(self, goal: str) -> bool:
+        """A goal is a milestone, or an item in the bag."""
+        return goal in (self.seen.milestones or ()) or self.count(goal) > 0
+
+    def woke_up(self) -> bool:
+        """Whether the player is where, and as well as, a lost battle leaves them."""
+        beds = (CENTER, "house-1f", "house-2f", "home-1f", "home-2f")
+        return self.here.endswith(beds) and all(health(member) == 1 for member in self.members)
+
+    def note_places(self) -> None:
+        self.known.add(self.here)
+        if exits := self.world.exits:
+            ways = (*exits.warps, *(exits.connections or ()))
+            self.known.update(way.destination for way in ways if way.destination)
+        # A town's milestone is its map id, and the game itself remembers having been there.
+        towns = (milestone.replace("_", "-") for milestone in self.seen.milestones or ())
+        self.known.update(town for town in towns if town.endswith(("-town", "-city", "-island")))
+
+
+def health(member: Member) -> float:
+    return member.current_hp / member.max_hp

@@ -1,0 +1,70 @@
+"""The puzzles that are solved by trying and looking."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from clankie.minds.guide.player import Player, Script
+from clankie.minds.guide.travel import Talk, reach
+
+Tile = tuple[int, int]
+
+
+def _is_open(player: Player, gate: Tile) -> bool:
+    minimap = player.world.minimap
+    return minimap is not None and minimap.at(*gate) not in ("#", None)
+
+
+@dataclass(frozen=True)
+class Switch:
+    """Work a switch until the gate at `opens`, which is in sight of it, stands open."""
+
+    place: str
+    x: int
+    y: int
+    opens: Tile
+
+    def run(self, player: Player) -> Script:
+        yield from reach(player, self.place)
+        for _ in range(2):
+            if not _is_open(player, self.opens):
+                yield from Talk(self.place, self.x, self.y).run(player)
+        return _is_open(player, self.opens)
+
+
+@dataclass(frozen=True)
+class Bins:
+    """One bin hides a switch, and a bin beside it the second. A wrong second hides both anew."""
+
+    place: str
+    bins: tuple[Tile, ...]
+    opens: Tile
+
+    def run(self, player: Player) -> Script:
+        yield from reach(player, self.place)
+        heard: dict[Tile, str] = {}
+        answers: Counter[str] = Counter()
+        while not _is_open(player, self.opens):
+            if len(heard) == len(self.bins):
+                heard.clear()
+            at = player.world.position
+            left = (spot for spot in self.bins if spot not in heard)
+            spot = min(left, key=lambda spot: abs(spot[0] - at.x) + abs(spot[1] - at.y))
+            if not (yield from Talk(self.place, *spot).run(player)):
+                return False
+            heard[spot] = _last_box(player)
+            answers[heard[spot]] += 1
+            # In any language, an empty bin's answer is the one that is heard again and again.
+            usual, times = answers.most_common(1)[0]
+            if times > 1 and heard[spot] != usual and not _is_open(player, self.opens):
+                yield from Talk(self.place, *self._beside(spot)).run(player)
+                heard.clear()
+        return True
+
+    def _beside(self, first: Tile) -> Tile:
+        others = (spot for spot in self.bins if spot != first)
+        return min(others, key=lambda spot: abs(spot[0] - first[0]) + abs(spot[1] - first[1]))
+
+
+def _last_box(player: Player) -> str:
+    """The last thing that the effect line quotes."""
+    return "".join(player.last.effect.split('"')[-2:-1]) if player.last else ""
