@@ -1,5 +1,7 @@
 """A mind that follows a walkthrough, and explores once the walkthrough has ended."""
 
+from typing import Any
+
 from clankie.contracts import (
     Action,
     AdvanceDialog,
@@ -42,6 +44,13 @@ class Guide:
         """Where the player last was free."""
         self._asker: Itinerary | Care | None = None
         """Who waits to hear how the latest action went."""
+
+    def export_memory(self) -> dict[str, Any]:
+        return {"known": sorted(self._known), "explorer": self._explorer.export_memory()}
+
+    def import_memory(self, state: dict[str, Any]) -> None:
+        self._known.update(state["known"])
+        self._explorer.import_memory(state["explorer"])
 
     def decide(self, view: View) -> Decision:
         if view.replaced:
