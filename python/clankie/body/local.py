@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import cached_property
 from urllib.parse import quote
 
 import numpy as np
@@ -56,7 +57,8 @@ class LocalBody(Body):
         if save is not None:
             emulator.load_save(save)
         start_state = None if state is None and save is None else emulator.save_state()
-        self._session = _core.Session(emulator._native, seed, _read_symbols(symbols))
+        self.symbols = read_symbols(symbols)
+        self._session = _core.Session(emulator._native, seed, self.symbols)
         self._seen: tuple[int, Snapshot] | None = None
 
         cartridge, game = emulator.cartridge, self._session.game_id
@@ -93,6 +95,11 @@ class LocalBody(Body):
             base=self._session.base,
             why_undecoded=self._session.why_undecoded,
         )
+
+    @cached_property
+    def decoder(self) -> _core.Decoder | None:
+        """Reads what a player cannot see. Nothing from it may reach a view."""
+        return _core.Decoder.of(self.emulator.cartridge, self.symbols)
 
     def begin_from(self, state: bytes) -> None:
         """Start from here instead. The seed is not planted again: the game's luck carries on."""
@@ -147,7 +154,7 @@ def _where(source: object) -> str | None:
     return os.fsencode(expanded(source).absolute()).decode(errors="replace")
 
 
-def _read_symbols(path: StrPath | None) -> str | None:
+def read_symbols(path: StrPath | None) -> str | None:
     if path is None:
         return None
     if not isinstance(path, str | os.PathLike):

@@ -8,8 +8,9 @@ import gymnasium as _gymnasium  # noqa: E402
 
 from clankie.gym.gba import GbaEnv, GbaVectorEnv  # noqa: E402
 from clankie.gym.play import PlayEnv  # noqa: E402
+from clankie.gym.readings import Exploration  # noqa: E402
 
-__all__ = ["GbaEnv", "GbaVectorEnv", "PlayEnv"]
+__all__ = ["Exploration", "GbaEnv", "GbaVectorEnv", "PlayEnv"]
 
 _gymnasium.register(
     "clankie/Gba-v0", "clankie.gym:GbaEnv", vector_entry_point="clankie.gym:GbaVectorEnv"

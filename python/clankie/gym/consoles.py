@@ -1,46 +1,26 @@
 """The emulators behind `clankie/Gba-v0`, stepped together on native threads."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
 
 from clankie import _core
-from clankie.emulator import WORK_RAM, Emulator
-from clankie.gym.episodes import Episode, Settings
+from clankie.body.local import LocalBody, read_symbols
+from clankie.emulator import Emulator
+from clankie.errors import ClankieError
+from clankie.game import Game
+from clankie.gym import readings
+from clankie.gym.episodes import Detour, Episode, Info
+from clankie.gym.readings import Exploration, Readings
+from clankie.gym.settings import PICTURES, GbaSettings, Part
 
-Batch = NDArray[np.uint8]
-_Address = Annotated[int, Field(ge=0, lt=2**32)]
-_Length = Annotated[int, Field(ge=1, le=_core.MAX_CARTRIDGE_SIZE)]
-_Size = tuple[Annotated[int, Field(ge=1, le=160)], Annotated[int, Field(ge=1, le=240)]]
-
-
-class GbaSettings(Settings[Emulator]):
-    actions: list[str | list[str]] = Field(
-        default=[[], "up", "down", "left", "right", "a", "b", "start", "select", "l", "r"],
-        min_length=1,
-    )
-    """Each is a button, or a list of buttons held together."""
-    frame_skip: int = Field(default=4, ge=1, le=3600)
-    hold_frames: int | None = Field(default=None, ge=1)
-    """`None` holds the buttons for the whole step."""
-    observation: Literal["rgb", "grey", "gray", "ram"] = "rgb"
-    size: _Size | None = None
-    """The picture's height and width."""
-    ram: list[tuple[_Address, _Length]] | None = Field(default=None, min_length=1)
-
-    @model_validator(mode="after")
-    def _agree(self) -> Self:
-        if self.hold_frames and self.hold_frames > self.frame_skip:
-            raise ValueError(f"hold_frames is more than the {self.frame_skip} frames of a step")
-        if self.ram and self.observation != "ram":
-            raise ValueError("ram goes with observation='ram'")
-        if self.size and self.observation == "ram":
-            raise ValueError("size goes with a picture, not with observation='ram'")
-        return self
+Batch = Any
+"""An array with a row for each console, or a dict of them."""
+_NATIVE = ("_stepper", "_decoder", "_subjects", "scratch")
 
 
 class Consoles:
@@ -48,57 +28,130 @@ class Consoles:
         self.settings = settings
         first = Emulator(settings.rom, settings.speed)
         self._starts = settings.starts(first)
-        self.emulators = [first, *(first.fork() for _ in range(count - 1))]
         self.episodes = [Episode() for _ in range(count)]
+        self.readings: Readings | None = None
+        """Those of the last step, if the game is decoded."""
         self._threads = threads
-        self._connect()
+        self._lensed = [part for part in settings.parts if part != "decoded"]
+        self._channels = settings.channels or (isinstance(settings.observation, list) and "last")
+        reward = settings.reward
+        self._weights = readings.weights(reward) if isinstance(reward, Exploration) else None
+        self._earned = [0.0] * count
+        self._connect(first.cartridge, [first.save_state()] * count)
         self.action_space = spaces.Discrete(len(settings.actions))
-        self.observation_space = spaces.Box(0, 255, self.observe().shape[1:], np.uint8)
+        seen = self.observe()
+        self.observation_space: spaces.Space[Any] = (
+            spaces.Dict({part: _box(part, batch) for part, batch in seen.items()})
+            if isinstance(seen, dict)
+            else _box(settings.parts[0], seen)
+        )
 
-    def _connect(self) -> None:
+    def _connect(self, cartridge: _core.Cartridge, states: Sequence[bytes]) -> None:
         settings = self.settings
-        pictures = settings.observation != "ram"
-        screen = (*(settings.size or (160, 240)), settings.observation != "rgb")
+        self._decoder = _core.Decoder.of(cartridge, read_symbols(settings.symbols))
+        if settings.decodes and self._decoder is None:
+            raise ClankieError(
+                f"{cartridge.title} is not decoded, so it has pixels and RAM only."
+                " A ROM hack needs its symbols"
+            )
+        self._subjects = [self._open(cartridge, state) for state in states]
+        self.emulators = [s.emulator if isinstance(s, Game) else s for s in self._subjects]
         self._stepper = _core.Stepper(
             [emulator._native for emulator in self.emulators],
             [[action] if isinstance(action, str) else action for action in settings.actions],
             (
                 settings.frame_skip,
                 settings.hold_frames or settings.frame_skip,
-                pictures or settings.render_mode is not None,
+                settings.has_picture or settings.render_mode is not None,
             ),
-            screen if pictures else settings.ram or [*WORK_RAM],
+            [settings.lens(part) for part in self._lensed],
+            self._decoder if settings.decodes else None,
             self._threads,
         )
 
-    def restart(self, index: int, seed: int | None = None) -> None:
-        state, luck = self.episodes[index].begin(self._starts, seed)
+    def _open(self, cartridge: _core.Cartridge, state: bytes) -> Emulator | Game:
+        """A console, as the user's callables are given it."""
+        settings = self.settings
+        if settings.decodes and (callable(settings.reward) or settings.terminated):
+            return Game(
+                LocalBody(cartridge, state=state, speed=settings.speed, symbols=settings.symbols)
+            )
+        emulator = Emulator(cartridge, settings.speed)
+        emulator.load_state(state)
+        return emulator
+
+    @cached_property
+    def scratch(self) -> Emulator:
+        return self.emulators[0].fork()
+
+    def restart(self, index: int, seed: int | None = None, detour: Detour | None = None) -> None:
+        state, luck = self.episodes[index].begin(self._starts, seed, detour)
         emulator = self.emulators[index]
         emulator.load_state(state)
-        if luck is not None:
-            _core.Session(emulator._native, luck, None)
+        self._stepper.forget(index)
+        if luck is not None and self._decoder:
+            self._decoder.plant(emulator._native, luck)
 
     def check(self, index: int, action: object) -> int:
         return self.episodes[index].check(action, len(self.settings.actions))
 
     def step(self, choices: Sequence[int | None]) -> Batch:
         """Step those that have a choice, and observe them all."""
-        return self._stepper.step(choices)
+        batches, self.readings = self._stepper.step(choices)
+        seen: dict[str, NDArray[Any]] = dict(zip(self._lensed, batches, strict=True))
+        if self._channels:
+            for part in seen.keys() & PICTURES:
+                batch = seen[part] if part == "rgb" else seen[part][..., None]
+                seen[part] = batch.transpose(0, 3, 1, 2) if self._channels == "first" else batch
+        if self.readings is not None:
+            seen["decoded"] = self.readings[:, readings.STATE].copy()
+            if self._weights is not None:
+                self._earned = (self.readings[:, readings.GAINS] * self._weights).sum(1).tolist()
+        asked = self.settings.observation
+        return seen[asked] if isinstance(asked, str) else {part: seen[part] for part in asked}
 
     def observe(self) -> Batch:
         return self.step([None] * len(self.emulators))
 
     def judge(self, index: int) -> tuple[float, bool, bool]:
-        return self.episodes[index].judge(self.settings, self.emulators[index])
+        return self.episodes[index].judge(self.settings, self._subjects[index], self._earned[index])
+
+    def info(self, index: int) -> Info:
+        decoded = {} if self.readings is None else readings.one_by_name(self.readings[index])
+        return {"frame": self.emulators[index].frame, **decoded}
+
+    def infos(self) -> Info:
+        """Every console's `info`, joined as Gymnasium joins them."""
+        infos = {"frame": np.array([emulator.frame for emulator in self.emulators])}
+        if self.readings is not None:
+            infos |= readings.by_name(self.readings)
+        everyone = np.ones(len(self.emulators), np.bool_)
+        return infos | {f"_{name}": everyone for name in infos}
+
+    def map_id(self, number: int) -> str | None:
+        if self._decoder is None or not 0 <= number < 2**16:
+            return None
+        return self._decoder.map_id(self.emulators[0]._native, int(number))
 
     def __getstate__(self) -> dict[str, Any]:
-        states = [emulator.save_state() for emulator in self.emulators]
-        return {**vars(self), "emulators": states, "_stepper": None}
+        plain = {name: value for name, value in vars(self).items() if name not in _NATIVE}
+        return {
+            **plain,
+            "emulators": [emulator.save_state() for emulator in self.emulators],
+            "_stepper": self._stepper.save_discoveries(),
+        }
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(fields)
-        first = Emulator(self.settings.rom, self.settings.speed)
-        self.emulators = [first.fork() for _ in self.episodes]
-        for emulator, state in zip(self.emulators, fields["emulators"], strict=True):
-            emulator.load_state(state)
-        self._connect()
+        self._connect(Emulator(self.settings.rom).cartridge, fields["emulators"])
+        self._stepper.load_discoveries(fields["_stepper"])
+
+
+def row(batch: Batch, index: int) -> Any:
+    return {k: v[index] for k, v in batch.items()} if isinstance(batch, dict) else batch[index]
+
+
+def _box(part: Part, batch: NDArray[Any]) -> spaces.Box:
+    if part == "decoded":
+        return spaces.Box(-1, 2**31 - 1, batch.shape[1:], np.int64)
+    return spaces.Box(0, 1 if part == "visited" else 255, batch.shape[1:], np.uint8)

@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 from clankie._support.defaults import cores
 from clankie.emulator import Emulator, Source
 from clankie.errors import ClankieError
-from clankie.gym.consoles import Batch, Consoles, GbaSettings
-from clankie.gym.episodes import metadata
-
-Info = dict[str, Any]
+from clankie.gym.consoles import Batch, Consoles, row
+from clankie.gym.episodes import Detour, Info, metadata, read_options
+from clankie.gym.settings import GbaSettings
 
 
 class GbaEnv(Env[Batch, Any]):
@@ -35,14 +34,20 @@ class GbaEnv(Env[Batch, Any]):
         return self._consoles.emulators[0]
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Batch, Info]:
+        consoles, options = self._consoles, read_options(options)
+        detour = Detour.to(options.get("state"), options, consoles.scratch)
         super().reset(seed=seed)
-        self._consoles.restart(0, seed)
-        return self._consoles.observe()[0], {"frame": self.emulator.frame}
+        consoles.restart(0, seed, detour)
+        return row(consoles.observe(), 0), consoles.info(0)
 
     def step(self, action: Any) -> tuple[Batch, float, bool, bool, Info]:
         consoles = self._consoles
-        seen = consoles.step([consoles.check(0, action)])[0]
-        return seen, *consoles.judge(0), {"frame": self.emulator.frame}
+        seen = row(consoles.step([consoles.check(0, action)]), 0)
+        return seen, *consoles.judge(0), consoles.info(0)
+
+    def map_id(self, number: int) -> str | None:
+        """The id of the map that `info["map"]` stands for."""
+        return self._consoles.map_id(number)
 
     def render(self) -> Any:
         return self.emulator.screen if self.render_mode else None
@@ -87,17 +92,22 @@ class GbaVectorEnv(VectorEnv[Batch, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Batch, Info]:
-        """One `seed` gives each console that plus its index. `options` may have a `reset_mask`."""
-        count = self.num_envs
+        """One `seed` gives each console that plus its index. 
+
+        The `state` in `options` is one for all, or a list with one or `None` for each. A
+        `reset_mask` there leaves the other consoles as they are.
+        """
+        count, consoles, options = self.num_envs, self._consoles, read_options(options, "reset_mask")
+        detours = self._detours(options)
         if isinstance(seed, int):
             super().reset(seed=seed)
             seed = range(seed, seed + count)
         seeds = self._each("seed", [None] * count if seed is None else seed)
-        mask = self._each("reset_mask", (options or {}).get("reset_mask", [True] * count))
+        mask = self._each("reset_mask", options.get("reset_mask", [True] * count))
         for index in np.flatnonzero(mask).tolist():
-            self._consoles.restart(index, seeds[index])
+            consoles.restart(index, seeds[index], detours[index])
             self._ended[index] = False
-        return self._consoles.observe(), self._info()
+        return consoles.observe(), consoles.infos()
 
     def step(self, actions: Any) -> tuple[Batch, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         consoles = self._consoles
@@ -120,12 +130,16 @@ class GbaVectorEnv(VectorEnv[Batch, Any, NDArray[Any]]):
         endings: Info = {}
         if self._autoreset is AutoresetMode.SAME_STEP and self._ended.any():
             for index in np.flatnonzero(self._ended).tolist():
-                info = {"frame": consoles.emulators[index].frame}
-                self._add_info(endings, {"final_obs": batch[index], "final_info": info}, index)
+                ending = {"final_obs": row(batch, index), "final_info": consoles.info(index)}
+                self._add_info(endings, ending, index)
                 consoles.restart(index)
             self._ended[:] = False
             batch = consoles.observe()
-        return batch, rewards, terminations, truncations, {**self._info(), **endings}
+        return batch, rewards, terminations, truncations, consoles.infos() | endings
+
+    def map_id(self, number: int) -> str | None:
+        """The id of the map that a number in `infos["map"]` stands for."""
+        return self._consoles.map_id(number)
 
     def render(self) -> Any:
         return tuple(emulator.screen for emulator in self.emulators) if self.render_mode else None
@@ -135,6 +149,10 @@ class GbaVectorEnv(VectorEnv[Batch, Any, NDArray[Any]]):
             raise ClankieError(f"{name} must have one value for each of {self.num_envs} consoles")
         return list(values.tolist() if isinstance(values, np.ndarray) else values)
 
-    def _info(self) -> Info:
-        frames = np.array([emulator.frame for emulator in self._consoles.emulators])
-        return {"frame": frames, "_frame": np.ones(self.num_envs, np.bool_)}
+    def _detours(self, options: Info) -> list[Detour | None]:
+        state, scratch = options.get("state"), self._consoles.scratch
+        if not isinstance(state, list | tuple):
+            return [Detour.to(state, options, scratch)] * self.num_envs
+        if len(state) != self.num_envs:
+            raise ClankieError(f"state must be one for all, or one for each of {self.num_envs}")
+        return [Detour.to(each, options, scratch) for each in state]

@@ -10,14 +10,14 @@ from clankie.body.local import LocalBody
 from clankie.contracts import Action, AdvanceDialog, ButtonPress, FrameAdvance, Observation
 from clankie.contracts.parsing import parse_action
 from clankie.contracts.runs import ENDING
-from clankie.emulator import Source
+from clankie.emulator import Emulator, Source
 from clankie.errors import ClankieError
 from clankie.game import Game
 from clankie.gym import features
-from clankie.gym.episodes import Episode, Settings, metadata
+from clankie.gym.episodes import Detour, Episode, Info, Settings, metadata, read_options
+from clankie.loop.milestones import Milestones
 
 Arrays = dict[str, NDArray[Any]]
-Info = dict[str, Any]
 
 
 class PlaySettings(Settings[Game]):
@@ -40,7 +40,7 @@ class PlayEnv(Env[Arrays, Any]):
 
     def __init__(self, rom: Source | None = None, **settings: Any) -> None:
         self._settings = checked = PlaySettings(rom=rom, **settings)
-        body = LocalBody(rom, speed=checked.speed)
+        body = LocalBody(rom, speed=checked.speed, symbols=checked.symbols)
         identity = body.identity
         if identity.game is None:
             raise ClankieError(f"{identity.title} is not decoded: use clankie/Gba-v0")
@@ -50,7 +50,7 @@ class PlayEnv(Env[Arrays, Any]):
         self._starts = checked.starts(body.emulator)
         self._episode = Episode()
         self._luck: int | None = None
-        self._reached: set[str] = set()
+        self._reached = Milestones()
         self.game = Game(body)
         self.milestones = features.main_milestones(identity.milestones)
         self.action_space = spaces.Discrete(len(checked.actions))
@@ -58,24 +58,27 @@ class PlayEnv(Env[Arrays, Any]):
         self.render_mode = checked.render_mode
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Arrays, Info]:
+        options, cartridge = read_options(options), self.game.emulator.cartridge
+        scratch = Emulator(cartridge, self._settings.speed)
+        detour = Detour.to(options.get("state"), options, scratch)
         super().reset(seed=seed)
-        state, self._luck = self._episode.begin(self._starts, seed)
-        self._open(self.game.emulator.cartridge, state)
+        state, self._luck = self._episode.begin(self._starts, seed, detour)
+        self._open(cartridge, state)
         seen = self.game.observe()
-        self._reached = set(seen.milestones or ())
+        self._reached = Milestones()
+        self._reached.note(seen)
         return self._encode(seen), {"observation": seen}
 
     def step(self, action: Any) -> tuple[Arrays, float, bool, bool, Info]:
         settings = self._settings
         result = self.game.act(settings.actions[self._episode.check(action, len(settings.actions))])
         seen = result.observation
-        new = set(seen.milestones or ()) - self._reached
-        self._reached |= new
-        reward, terminated, truncated = self._episode.judge(settings, self.game)
+        earned = float(len({*self.milestones, settings.until}.intersection(self._reached.note(seen))))
+        reward, terminated, truncated = self._episode.judge(settings, self.game, earned)
         return (
             self._encode(seen),
-            reward if settings.reward else float(len(new & {*self.milestones, settings.until})),
-            terminated or not self._reached.isdisjoint((settings.until, ENDING)),
+            reward,
+            terminated or not {settings.until, ENDING}.isdisjoint(self._reached.known),
             truncated,
             {"observation": seen, "status": result.status, "effect": result.effect},
         )
@@ -84,7 +87,8 @@ class PlayEnv(Env[Arrays, Any]):
         return self.game.emulator.screen if self.render_mode else None
 
     def _open(self, rom: Any, state: bytes) -> None:
-        self.game = Game(LocalBody(rom, state=state, seed=self._luck, speed=self._settings.speed))
+        speed, symbols = self._settings.speed, self._settings.symbols
+        self.game = Game(LocalBody(rom, state=state, seed=self._luck, speed=speed, symbols=symbols))
 
     def _encode(self, seen: Observation) -> Arrays:
         return features.encode(seen, self.milestones)

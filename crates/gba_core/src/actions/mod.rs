@@ -14,4 +14,5 @@ mod trips;
 mod typing;
 mod walking;
 
+pub use pad::Seeder;
 pub use session::Session;

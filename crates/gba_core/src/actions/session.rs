@@ -62,6 +62,12 @@ impl Session {
         self.recall.routes = routes;
     }
 
+    /// Plants another seed, now and whenever the game would seed itself.
+    pub fn reseed(&mut self, emulator: &mut Emulator, seed: u64) {
+        self.seed = Some(seed);
+        seeder(self.profile.as_ref(), self.seed).and_then(|seeder| seeder.plant(emulator));
+    }
+
     /// The game ran by itself for `frames`, so an unfinished action may still be carried on.
     pub fn idled(&mut self, frames: u64) {
         if let Some(left) = &mut self.recall.unfinished {

@@ -3,6 +3,7 @@
 pub mod atlas;
 pub mod gen3;
 pub mod ids;
+pub mod hidden;
 pub mod map;
 pub mod menu;
 pub mod overworld;
@@ -14,6 +15,7 @@ use gba_schema::Model;
 use serde::Serialize;
 
 use crate::editions::Edition;
+use crate::emulator::Cartridge;
 use crate::memory::Memory;
 use map::{Map, MapKey, Place, Player, Point, Tile};
 use menu::{Keyboard, Menu};
@@ -23,7 +25,7 @@ use team::{Bag, Battle, Party, Trainer};
 
 /// The decoders of one cartridge. Each gives `None` where its view does not apply or cannot be
 /// trusted, and none may panic or hang on any memory.
-pub trait Game: Send + Sync {
+pub trait Game: hidden::Hidden + Send + Sync {
     /// Who owns the screen. Actions call this on every frame.
     fn scene(&self, m: &Memory) -> Scene;
     /// The frame ended while the game was in the middle of an update, as it does when it has much
@@ -85,6 +87,16 @@ pub struct Profile {
 /// The profile of the cartridge with this SHA-1.
 pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
     practice::recognise(sha1).or_else(|| gen3::recognise(sha1))
+}
+
+/// A cartridge's profile, by its symbol file if it brings one.
+pub fn identify(cartridge: &Cartridge, symbols: Option<&str>) -> Result<Option<Profile>, String> {
+    match symbols {
+        Some(symbols) => gen3::with_symbols(cartridge.bytes(), symbols).map(Some),
+        None => {
+ Ok(recognise(&cartridge.sha1()).or_else(|| gen3::modified(cartridge.bytes()).ok()))
+}
+    }
 }
 
 /// Everything decoded at one frame.

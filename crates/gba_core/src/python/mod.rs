@@ -1,5 +1,6 @@
 //! The module `clankie._core`: glue, and no logic.
 
+mod decoder;
 mod emulator;
 mod session;
 mod vector;
@@ -20,8 +21,10 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("MAX_CARTRIDGE_SIZE", crate::emulator::MAX_CARTRIDGE_SIZE)?;
     module.add("MAX_FILE_SIZE", crate::emulator::MAX_FILE_SIZE)?;
     module.add_function(wrap_pyfunction!(emulator::encode_png, module)?)?;
+    module.add_function(wrap_pyfunction!(decoder::parse_symbols, module)?)?;
     module.add_class::<emulator::PyCartridge>()?;
     module.add_class::<emulator::PyEmulator>()?;
+    module.add_class::<decoder::PyDecoder>()?;
     module.add_class::<session::PySession>()?;
     module.add_class::<vector::PyStepper>()?;
     Ok(())

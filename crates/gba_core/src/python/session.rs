@@ -34,12 +34,7 @@ impl PySession {
         symbols: Option<&str>,
     ) -> PyResult<Self> {
         let session = emulator.get().with(py, |emulator| {
-            let cartridge = emulator.cartridge();
-            let profile = match symbols {
-                Some(symbols) => Some(games::gen3::with_symbols(cartridge.bytes(), symbols)?),
-                None => games::recognise(&cartridge.sha1())
-                    .or_else(|| games::gen3::modified(cartridge.bytes()).ok()?),
-            };
+            let profile = games::identify(emulator.cartridge(), symbols)?;
             Ok(Session::new(emulator, profile, seed))
         });
         let session = session.map_err(ClankieError::new_err::<String>)?;
@@ -103,6 +98,10 @@ impl PySession {
         Ok(())
     }
 
+    fn reseed(&self, py: Python, seed: u64) {
+        self.lock(py).reseed(&mut self.emulator.get().lock(py), seed);
+    }
+
     fn idled(&self, py: Python, frames: u64) {
         self.lock(py).idled(frames);
     }
@@ -126,6 +125,6 @@ impl PySession {
     }
 }
 
-fn json(value: &(impl Serialize + ?Sized)) -> Vec<u8> {
+pub(super) fn json(value: &(impl Serialize + ?Sized)) -> Vec<u8> {
     serde_json::to_vec(value).expect("views have string keys and finite numbers")
 }

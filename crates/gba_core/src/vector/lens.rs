@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use super::Discoveries;
 use crate::emulator::{Emulator, HEIGHT, Result, Rgb, WIDTH};
+use crate::games::map::Player;
 
 /// The shares of red, green and blue in grey (ITU-R BT.601), out of 256.
 const LUMA: [u32; 3] = [77, 150, 29];
@@ -12,6 +14,8 @@ pub enum Lens {
     Screen { height: usize, width: usize, grey: bool },
     /// Stretches of memory, by address and length, one after another.
     Memory(Vec<(u32, usize)>),
+    /// The tiles stood on, in a square of this side around the player. All 0 off the map.
+    Visited(usize),
 }
 
 impl Lens {
@@ -20,10 +24,12 @@ impl Lens {
             Self::Screen { height, width, grey: true } => vec![height, width],
             Self::Screen { height, width, grey: false } => vec![height, width, 3],
             Self::Memory(ref stretches) => vec![stretches.iter().map(|&(_, length)| length).sum()],
+            Self::Visited(side) => vec![side, side],
         }
     }
 
-    pub fn observe(&self, emulator: &Emulator, mut out: &mut [u8]) -> Result<()> {
+    /// `out` holds zeros.
+    pub fn observe(&self, emulator: &Emulator, whereabouts: Option<(&Discoveries, Player)>, mut out: &mut [u8]) -> Result<()> {
         let screen = emulator.screen();
         match *self {
             Self::Screen { height: HEIGHT, width: WIDTH, grey: false } => {
@@ -45,6 +51,11 @@ impl Lens {
                     let (part, rest) = out.split_at_mut(length);
                     part.copy_from_slice(emulator.read(address, length)?);
                     out = rest;
+                }
+            }
+            Self::Visited(side) => {
+                if let Some((discoveries, player)) = whereabouts {
+                    discoveries.mask(player, side, out);
                 }
             }
         }

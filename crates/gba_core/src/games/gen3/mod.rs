@@ -14,6 +14,7 @@ mod fly;
 mod focus;
 mod fonts;
 mod hearing;
+mod hidden;
 mod menus;
 mod naming;
 mod party;

@@ -24,6 +24,7 @@ pub struct Stored {
     flags: u8,
     growth: [u32; 3],
     attacks: [u32; 3],
+    pub blocks: [[u32; 3]; 4],
 }
 
 impl Stored {
@@ -67,7 +68,7 @@ impl Snapshot<'_> {
             blocks[left.remove(rank / orders)].copy_from_slice(&words[3 * place..3 * place + 3]);
             rank %= orders;
         }
-        let stored = Stored { address, flags, growth: blocks[0], attacks: blocks[1] };
+        let stored = Stored { address, flags, growth: blocks[0], attacks: blocks[1], blocks };
         (sum == self.m.u16(address + 28) && (stored.species() != 0) == (flags & HAS_SPECIES != 0))
             .then_some(stored)
     }

@@ -1,6 +1,7 @@
 //! The practice cartridge. Names in comments are those of `cartridge/src/state.h`, whose offsets
 //! `cartridge/src/layout.c` pins.
 
+mod hidden;
 mod screen;
 mod team;
 #[cfg(test)]

@@ -7,18 +7,18 @@ use crate::games::team::{
 };
 use crate::memory::Memory;
 
-const PARTY_SIZE: u32 = GAME + 13;
+pub const PARTY_SIZE: u32 = GAME + 13;
 const MONEY: u32 = GAME + 16;
 const BAG: u32 = GAME + 18;
 const NAME: u32 = GAME + 20;
-const PARTY: u32 = GAME + 28;
-const BATTLE: u32 = GAME + 44;
+pub const PARTY: u32 = GAME + 28;
+pub const BATTLE: u32 = GAME + 44;
 
 const MOST_MEMBERS: u8 = 2;
 const WILD_BATTLE: u8 = 1;
 
 /// A `Critter`.
-fn critter(m: &Memory, address: u32, slot: usize) -> Option<Member> {
+pub fn critter(m: &Memory, address: u32, slot: usize) -> Option<Member> {
     let [id, level, hp, max_hp] = m.u32(address).to_le_bytes();
     let species = Table::Species.row(m, id).filter(|_| hp <= max_hp && max_hp > 0)?;
     let name = Table::Species.name(m, id)?;

@@ -1,0 +1,60 @@
+//! `_core.Decoder`: what research reads of a game, apart from any session of play.
+
+use pyo3::prelude::*;
+
+use super::ClankieError;
+use super::emulator::{PyCartridge, PyEmulator};
+use super::session::json;
+use crate::actions::Seeder;
+use crate::editions::Symbols;
+use crate::games::map::MapKey;
+use crate::games::{self, Game, Profile};
+
+#[pyclass(name = "Decoder", module = "clankie._core", frozen)]
+pub struct PyDecoder(Profile);
+
+impl PyDecoder {
+    pub(super) fn game(&self) -> &dyn Game {
+        &*self.0.game
+    }
+}
+
+#[pymethods]
+impl PyDecoder {
+    /// `None` for a cartridge that is not decoded.
+    #[staticmethod]
+    fn of(cartridge: &PyCartridge, symbols: Option<&str>) -> PyResult<Option<Self>> {
+        Ok(games::identify(&cartridge.0, symbols).map_err(ClankieError::new_err)?.map(Self))
+    }
+
+    fn plant(&self, py: Python, emulator: &PyEmulator, seed: u64) {
+        Seeder { game: self.game(), seed }.plant(&mut emulator.lock(py));
+    }
+
+    fn map_id(&self, py: Python, emulator: &PyEmulator, number: u16) -> String {
+        self.game().place(&emulator.lock(py).memory(), MapKey(number)).id
+    }
+
+    fn inspect(&self, py: Python, emulator: &PyEmulator) -> Vec<u8> {
+        json(&self.game().inspect(&emulator.lock(py).memory()))
+    }
+
+    fn blocks(&self, py: Python, emulator: &PyEmulator) -> Vec<u8> {
+        json(&self.game().blocks(&emulator.lock(py).memory()))
+    }
+
+    /// The few symbols that the decoders use, by address.
+    fn symbols(&self) -> Vec<(u32, &'static str)> {
+        self.0.edition.iter().flat_map(|edition| edition.symbols().sorted()).collect()
+    }
+
+    fn text(&self, bytes: &[u8]) -> String {
+        self.game().text(bytes)
+    }
+}
+
+/// The symbols in the text of a symbol file, by address.
+#[pyfunction]
+pub fn parse_symbols(text: &str) -> Vec<(u32, &str)> {
+    Symbols::parse(text).sorted().into_iter().collect()
+}
