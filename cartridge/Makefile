@@ -2,6 +2,7 @@
 # `make check` fails if that image differs from this source.
 
 SHIPPED := ../python/clankie/practice.gba
+SYMBOLS := $(SHIPPED:.gba=.sym)
 PYTHON ?= python3
 TOOLS := arm-none-eabi-
 TARGET := -mcpu=arm7tdmi -mthumb
@@ -13,10 +14,12 @@ OBJECTS := $(patsubst src/%.c,build/%.o,$(sort $(wildcard src/*.c))) build/asset
 .PHONY: ship check clean
 .DELETE_ON_ERROR:
 
-ship: build/practice.gba
+ship: build/practice.gba build/practice.sym
 	cmp -s $< $(SHIPPED) || cp $< $(SHIPPED)
+	cp build/practice.sym $(SYMBOLS)
 
-check: build/practice.gba
+check: build/practice.gba build/practice.sym
+	@cmp build/practice.sym $(SYMBOLS)
 	@cmp $< $(SHIPPED) || { echo "The shipped image is stale: run 'make -C cartridge'."; exit 1; }
 
 clean:
@@ -25,6 +28,10 @@ clean:
 # mGBA maps an image without copying it only if its size is a power of two.
 build/practice.gba: build/practice.elf
 	$(TOOLS)objcopy -O binary --pad-to 0x08040000 $< $@
+
+# The prompt names addresses by these.
+build/practice.sym: build/practice.elf
+	LC_ALL=C $(TOOLS)nm -n $< > $@
 
 build/practice.elf: link.ld src/start.s $(OBJECTS)
 	$(TOOLS)gcc $(TARGET) -nostdlib -T $^ -lgcc -o $@

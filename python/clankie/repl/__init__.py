@@ -7,19 +7,26 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from types import TracebackType
-from typing import Any
+from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 import IPython
 from traitlets.config import Config
 
 import clankie
+from clankie.body.local import StrPath, read_symbols
 from clankie.contracts import ActionResult, Observation
 from clankie.errors import ClankieError
 from clankie.game import Game
-from clankie.repl import memory, screen
+from clankie.repl import memory, screen, values
+from clankie.repl.layout import Address, Layout, Where
+from clankie.repl.probes import Probe
 
 UNDO_DEPTH = 100
-_HELPERS = ("look", "show", "undo", "peek", "search")
+_HELPERS = (
+    *("look", "show", "undo", "peek", "read", "write", "search", "search_text"),
+    *("symbol", "symbols", "load_symbols", "watch", "break_at", "unwatch"),
+)
 
 
 class Prompt:
@@ -30,6 +37,8 @@ class Prompt:
         self._past: deque[tuple[Game, bytes]] = deque(maxlen=UNDO_DEPTH)
         self._mark: tuple[Game, int, bytes] | None = None
         self._drawn: str | None = None
+        self._layouts: WeakKeyDictionary[Game, Layout] = WeakKeyDictionary()
+        self._probes: list[Probe] = []
 
     def look(self) -> Observation:
         """Everything decoded now, with the minimap."""
@@ -56,9 +65,21 @@ class Prompt:
         self._mark = None
         self.checkpoint()
 
-    def peek(self, address: int, length: int = 64) -> memory.Dump:
+    def peek(self, address: Where, length: int = 64) -> memory.Dump:
         """Memory as a hex dump."""
+        address = self._layout.locate(address).address
         return memory.Dump(address, self._game.emulator.read(address, length))
+
+    def read(self, address: Where, kind: str = "u16", count: int | None = None) -> Any:
+        """A u8, i8, u16, i16, u32, i32, pointer or text.
+
+        `count` gives a list of numbers, or limits the bytes of a text.
+        """
+        return values.read(self._layout, address, kind, count)
+
+    def write(self, address: Where, value: int, kind: str = "u16") -> None:
+        """Set a number, encrypted if it was found so."""
+        values.write(self._layout, address, value, kind)
 
     def search(self, value: int | bytes | None = None, size: int = 2) -> memory.Matches:
         """Find a number, or bytes, in RAM.
@@ -67,7 +88,47 @@ class Prompt:
         narrow the matches with `equal(n)`, `changed()`, `unchanged()`, `increased()` or
         `decreased()`.
         """
-        return memory.search(self._game.emulator, value, size)
+        return memory.search(self._game.emulator, value, size, self._layout)
+
+    def search_text(self, text: str) -> values.Listing:
+        """Find words in RAM and ROM, as the game encodes them."""
+        return values.search_text(self._layout, text)
+
+    def symbol(self, address: Where) -> Address:
+        """The address of a name, or the name of an address."""
+        return self._layout.name(self._layout.locate(address).address)
+
+    def symbols(self, part: str) -> values.Listing:
+        """The symbols with this in their name."""
+        found = self._layout.symbols.matching(str(part))
+        return values.Listing([(Address(address, name), "") for address, name in found])
+
+    def load_symbols(self, path: StrPath) -> None:
+        """Take names from a symbol file. It changes no decoding."""
+        self._layout.learn(read_symbols(path) or "")
+
+    def watch(
+        self, address: Where, size: int = 2, on: Literal["change", "read"] = "change"
+    ) -> Probe:
+        """Record which functions change, or read, some bytes."""
+        if on not in ("change", "read"):
+            raise ClankieError(f"on is 'change' or 'read', not {on!r}")
+        self._probes.append(Probe(self._layout, address, size, on))
+        return self._probes[-1]
+
+    def break_at(self, address: Where) -> Probe:
+        """Record each call of a function, with its callers and registers."""
+        self._probes.append(Probe(self._layout, address, 1, "run"))
+        return self._probes[-1]
+
+    def unwatch(self) -> None:
+        """Remove every watchpoint and breakpoint."""
+        while self._probes:
+            self._probes.pop().remove()
+
+    def tell_hits(self, *_: object) -> None:
+        for news in filter(None, map(Probe.news, self._probes)):
+            print(news)
 
     def checkpoint(self, *_: object) -> None:
         """Keep the last marked state if the game has changed since."""
@@ -94,6 +155,12 @@ class Prompt:
             raise ClankieError("the variable `game` holds no game: set game = clankie.open(...)")
         return game
 
+    @property
+    def _layout(self) -> Layout:
+        if (game := self._game) not in self._layouts:
+            self._layouts[game] = Layout.of(game)
+        return self._layouts[game]
+
 
 def load_ipython_extension(shell: Any) -> None:
     prompt = Prompt(shell)
@@ -102,6 +169,7 @@ def load_ipython_extension(shell: Any) -> None:
     shell.set_custom_exc((ClankieError,), _report)
     shell.events.register("pre_run_cell", prompt.checkpoint)
     shell.events.register("post_run_cell", prompt.redraw)
+    shell.events.register("post_run_cell", prompt.tell_hits)
 
 
 def _report(
