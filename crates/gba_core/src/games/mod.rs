@@ -9,6 +9,7 @@ pub mod menu;
 pub mod overworld;
 mod practice;
 pub mod scene;
+pub mod scenery;
 pub mod team;
 
 use gba_schema::Model;
@@ -25,7 +26,7 @@ use team::{Bag, Battle, Party, Trainer};
 
 /// The decoders of one cartridge. Each gives `None` where its view does not apply or cannot be
 /// trusted, and none may panic or hang on any memory.
-pub trait Game: hidden::Hidden + Send + Sync {
+pub trait Game: hidden::Hidden + scenery::Scenery + Send + Sync {
     /// Who owns the screen. Actions call this on every frame.
     fn scene(&self, m: &Memory) -> Scene;
     /// The frame ended while the game was in the middle of an update, as it does when it has much

@@ -10,6 +10,11 @@ use crate::editions::Symbols;
 use crate::games::map::MapKey;
 use crate::games::{self, Game, Profile};
 
+/// A map's number, id, width and height, its neighbours' corners, and its doors.
+type Outline = (u16, String, i32, i32, Vec<Link>, Vec<Link>);
+/// Another map's number, and a tile in this one's coordinates.
+type Link = (u16, i32, i32);
+
 #[pyclass(name = "Decoder", module = "clankie._core", frozen)]
 pub struct PyDecoder(Profile);
 
@@ -33,6 +38,30 @@ impl PyDecoder {
 
     fn map_id(&self, py: Python, emulator: &PyEmulator, number: u16) -> String {
         self.game().place(&emulator.lock(py).memory(), MapKey(number)).id
+    }
+
+    /// The number of the player's map, and their tile.
+    fn position(&self, py: Python, emulator: &PyEmulator) -> Option<(u16, i32, i32)> {
+        let (game, emulator) = (self.game(), emulator.lock(py));
+        let player = game.player(&emulator.memory()).filter(|_| !game.lagging(&emulator.memory()))?;
+        Some((player.map.0, player.at.x, player.at.y))
+    }
+
+    fn maps(&self, py: Python, emulator: &PyEmulator) -> Vec<Outline> {
+        let emulator = emulator.lock(py);
+        let (game, m) = (self.game(), &emulator.memory());
+        let outline = |key: MapKey| {
+            let map = game.map(m, key)?;
+            let seams = map.seams.iter().map(|seam| (seam.to.0, seam.origin.x, seam.origin.y));
+            let doors = map.warps.iter().filter_map(|w| Some((w.to?.0.0, w.at.x, w.at.y)));
+            let id = game.place(m, key).id;
+            Some((key.0, id, map.width, map.height, seams.collect(), doors.collect()))
+        };
+        game.all_maps(m).into_iter().filter_map(outline).collect()
+    }
+
+    fn paint(&self, py: Python, emulator: &PyEmulator, number: u16) -> Option<Vec<u8>> {
+        emulator.with(py, |emulator| self.game().paint(&emulator.memory(), MapKey(number)))
     }
 
     fn inspect(&self, py: Python, emulator: &PyEmulator) -> Vec<u8> {

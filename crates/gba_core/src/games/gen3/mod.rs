@@ -23,6 +23,7 @@ mod places;
 mod pokenav;
 mod progress;
 mod roles;
+mod scenery;
 mod screens;
 mod storage;
 mod terrain;

@@ -28,7 +28,8 @@ impl Snapshot<'_> {
 
     /// A map's `MapLayout`, width and height. Scripts can swap the current map's.
     pub fn layout(&self, key: MapKey) -> Option<(u32, i32, i32)> {
-        let header = if key == self.current_map() { self.at.map_header } else { self.header(key)? };
+        let entered = key == self.current_map() && self.m.pointer(self.at.map_header).is_some();
+        let header = if entered { self.at.map_header } else { self.header(key)? };
         let layout = self.m.pointer(header)?;
         let side =
             |at| Some(self.m.u32(at)).filter(|&side| side <= LONGEST_SIDE).map(|side| side as i32);

@@ -2,6 +2,7 @@
 //! `cartridge/src/layout.c` pins.
 
 mod hidden;
+mod scenery;
 mod screen;
 mod team;
 #[cfg(test)]

@@ -46,11 +46,11 @@ fn key_at(m: &Memory, address: u32) -> MapKey {
 }
 
 /// The address of a map's `Layout`.
-fn layout(m: &Memory, key: MapKey) -> Option<u32> {
+pub fn layout(m: &Memory, key: MapKey) -> Option<u32> {
     m.pointer(Table::Maps.row(m, key.0)? + 8)
 }
 
-fn size(m: &Memory, layout: u32) -> (i32, i32) {
+pub fn size(m: &Memory, layout: u32) -> (i32, i32) {
     (m.u8(layout + 13).into(), m.u8(layout + 14).into())
 }
 
