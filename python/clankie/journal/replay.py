@@ -42,9 +42,10 @@ class Replay:
         if header.start is None or header.start.input is None:
             raise ClankieError(f"{name} cannot be replayed: it does not record raw input")
         self.start = header.start
-        self.emulator = _switch_on(self.start, header.game, rom)
+        self.emulator = switch_on(self.start, header.game, rom)
         self._frames = 0
         self._on_frame: Callable[[Emulator], object] | None = None
+        self._on_input: Callable[[Emulator], object] | None = None
         if self.start.state:
             self._load(self.start.state)
         try:
@@ -59,13 +60,15 @@ class Replay:
         on_turn: Callable[[TurnEntry, Still], object] | None = None,
         on_frame: Callable[[Emulator], object] | None = None,
         frames_from: int = 0,
+        on_input: Callable[[Emulator], object] | None = None,
     ) -> Verdict:
         """Stops before the action of `to_turn`.
 
         `on_turn` gets each turn that matched, with the picture that it was decided on.
-        `on_frame` gets each frame, from the turn `frames_from`.
+        `on_frame` gets each frame, from the turn `frames_from`. `on_input` gets the emulator
+        after each step of the recorded input.
         """
-        turns = 0
+        turns, self._on_input = 0, on_input
         try:
             for entry in self._reader.turns():
                 if turns == to_turn:
@@ -126,6 +129,8 @@ class Replay:
                 case _:
                     raise _DiffersError(f"its input has a step that is not understood: {step}")
             self._frames += step.frames if isinstance(step, Hold) else 0
+            if self._on_input:
+                self._on_input(self.emulator)
 
     def _load(self, state: StoredFile) -> None:
         if (contents := files.gunzip(self._reader.stored(state), MAX_STORED_BYTES)) is None:
@@ -154,7 +159,7 @@ def verify(journal: Path, rom: Source | None = None) -> Verdict:
     return Replay(Reader(journal), rom).run()
 
 
-def _switch_on(start: Start, game: str, rom: Source | _core.Cartridge | None) -> Emulator:
+def switch_on(start: Start, game: str, rom: Source | _core.Cartridge | None) -> Emulator:
     advice = "" if rom else "; give its cartridge with --rom"
     if not rom and start.rom_path and not os.path.isfile(start.rom_path):  # noqa: PTH113
         raise ClankieError(f"{game} is no longer at {start.rom_path!r}{advice}")

@@ -7,6 +7,9 @@ from clankie.journal.records import Turn
 
 INTERVAL = 25
 MAX_TURN_SCREENSHOTS = 63
+"""After so many, only the turns that are `landmark`s get one."""
+_WIDE_INTERVAL = 100
+_PER_DOUBLING = 20
 
 
 def reasons(turn: Turn) -> list[str]:
@@ -22,6 +25,12 @@ def reasons(turn: Turn) -> list[str]:
         "failure": turn.past.outcome is not TurnOutcome.ACCEPTED,
     }
     return [reason for reason, held in holds.items() if held]
+
+
+def landmark(turn: Turn) -> bool:
+    """A milestone, or every 100th turn: every 200th from turn 4,000, 400th from 8,000 and so on."""
+    doublings = (turn.past.turn // (2 * _PER_DOUBLING * _WIDE_INTERVAL)).bit_length()
+    return bool(turn.milestones) or turn.past.turn % (_WIDE_INTERVAL << doublings) == 0
 
 
 def _kinds(seen: Observation) -> list[bool]:

@@ -40,7 +40,7 @@ class Journal:
         self._start_state = identity.start_state
         self._options = options
         self._lines = Lines(self.run_id, identity)
-        self._screenshots_due = 0
+        self._screenshots_due = self._screenshots_skipped = 0
         self._gap = b""
 
     def __enter__(self) -> Self:
@@ -71,15 +71,18 @@ class Journal:
             line["turn"]["input"] = [{"state": self._keep(f"turn-{turn.past.turn:06}", state)}]
         if reasons := screenshots.reasons(turn):
             self._screenshots_due += 1
-            if self._screenshots_due <= screenshots.MAX_TURN_SCREENSHOTS:
+            early = self._screenshots_due <= screenshots.MAX_TURN_SCREENSHOTS
+            if early or screenshots.landmark(turn):
                 sight = turn.attempt.after if turn.attempt else turn.seen
                 self._illustrate(line, f"turn-{turn.past.turn:06}", sight, reasons)
+            else:
+                self._screenshots_skipped += 1
         self._append(line)
 
     def summary(self, summary: Summary, **counts: int) -> Line:
         line = self._lines.summary(summary, time.monotonic() - self._clock)
         self._illustrate(line, "terminal", summary.last, ["terminal"])
-        skipped = max(self._screenshots_due - screenshots.MAX_TURN_SCREENSHOTS, 0)
+        skipped = self._screenshots_skipped
         line.update(counts, screenshotsSkipped=skipped, recordsLost=self.records_lost)
         self._append(line)
         return line

@@ -4,9 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 from clankie._support.pages.plots import Series
-from clankie.journal.entries import Play, StoredFile, TurnEntry, Usage
+from clankie.journal.entries import Play, Stage, StoredFile, TurnEntry, Usage
 
 LISTED = 50
+MOST_PLACES = 1000
+MOST_SCREENSHOTS = 500
 
 
 @dataclass(slots=True)
@@ -47,6 +49,13 @@ class Overview:
         self.stall_count = 0
         self.refusals: dict[str, Refusals] = {}
         self.screenshots: dict[int, tuple[TurnEntry, StoredFile]] = {}
+        self.places: Counter[str] = Counter()
+        """Turns by place. Those in a battle or a menu count where the map was last seen."""
+        self.levels: list[Series] = []
+        """The highest level in the party, the second highest, and so on."""
+        self.held: set[str] = set()
+        """The milestones that the run began with."""
+        self._place: str | None = None
         self._stall: Stall | None = None
 
     def add(self, entry: TurnEntry) -> None:
@@ -72,15 +81,33 @@ class Overview:
             if code not in self.refusals and len(self.refusals) >= LISTED:
                 code = "others"
             self.refusals.setdefault(code, Refusals(play)).count += 1
-        # Writers stop at 63.
-        if entry.screenshot and len(self.screenshots) < 2 * LISTED:
+        # No writer makes as many.
+        if entry.screenshot and len(self.screenshots) < MOST_SCREENSHOTS:
             self.screenshots[play.turn] = entry, entry.screenshot
         self._note_stall(entry)
+        if entry.place and (entry.place in self.places or len(self.places) < MOST_PLACES):
+            self._place = entry.place
+        if self._place:
+            self.places[self._place] += 1
+        if stage := evidence and (evidence.post_action or evidence.decision):
+            self._note_levels(play.turn, stage)
+            if not self.milestones or play.milestones:
+                reached = {milestone.name for milestone in self.milestones}
+                self.held |= {*(stage.milestones or ())} - reached
 
     def close(self, spent: Usage) -> None:
         """A summary also counts the calls of a turn that was interrupted, or whose line is lost."""
         self.tokens_in, self.tokens_out = spent.input_tokens, spent.output_tokens
         self.cost = spent.estimated_cost_usd or self.cost
+
+    def _note_levels(self, turn: int, stage: Stage) -> None:
+        match stage.part("party"):
+            case {"members": list(members)}:
+                found = (each.get("level") for each in members[:6] if isinstance(each, dict))
+                levels = sorted((n for n in found if isinstance(n, int) and 0 < n <= 100))[::-1]
+                self.levels += (Series() for _ in levels[len(self.levels) :])
+                for series, level in zip(self.levels, levels, strict=False):
+                    series.add(turn, level)
 
     def _note_stall(self, entry: TurnEntry) -> None:
         if not (cause := entry.stall):

@@ -1,48 +1,71 @@
-// Only a page of turns is laid out at a time, so that a long run stays quick.
+// Only a page of turns is laid out at a time, and the later ones stay packed until they are wanted.
 const PAGE = 200;
-const [search, kind, count, more] = ["search", "kind", "count", "more"].map((id) =>
-  document.getElementById(id),
-);
-const rows = [...document.getElementById("turns").children];
+const IDS = ["search", "kind", "count", "more", "turns", "packed"];
+const [search, kind, count, more, list, packed] = IDS.map((id) => document.getElementById(id));
+const total = Number(packed.dataset.turns);
+let rows = [...list.children];
 let texts;
-let shown = rows.slice(0, PAGE);
-let matches = rows;
+let unpacking;
+// Null while no filter is set.
+let matches = null;
 let first = 0;
 
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-function show(start, length) {
-  for (const row of shown) row.hidden = true;
-  first = start;
-  shown = matches.slice(start, start + length);
-  for (const row of shown) row.hidden = false;
-  const [all, some] = [rows, matches].map((list) => list.length.toLocaleString("en"));
-  count.value = `${matches === rows ? all : `${some} of ${all}`} turns`;
-  more.hidden = start + length >= matches.length;
+async function unpack() {
+  const bytes = Uint8Array.from(atob(packed.content.textContent), (byte) => byte.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  // Rows like those in the page, with all their text escaped.
+  packed.innerHTML = await new Response(stream).text();
+  rows = [...rows, ...packed.content.children];
 }
 
-function filter() {
+const everyRow = () => (unpacking ??= unpack());
+
+function show(start, length) {
+  first = start;
+  const page = document.createDocumentFragment();
+  for (const row of (matches ?? rows).slice(start, start + length)) {
+    page.append(Object.assign(row, { hidden: false }));
+  }
+  list.replaceChildren(page);
+  const found = matches?.length ?? total;
+  const [all, some] = [total, found].map((number) => number.toLocaleString("en"));
+  count.value = `${matches ? `${some} of ${all}` : all} turns`;
+  more.hidden = start + length >= found;
+}
+
+async function filter() {
+  if (search.value || kind.value) await everyRow();
   const wanted = folded(search.value.trim());
   if (wanted) texts ??= rows.map((row) => folded(row.textContent));
   const fits = (row, index) =>
     row.dataset.kind.includes(kind.value) && (!wanted || texts[index].includes(wanted));
-  matches = wanted || kind.value ? rows.filter(fits) : rows;
+  matches = wanted || kind.value ? rows.filter(fits) : null;
   show(0, PAGE);
 }
 
-function reveal(hash) {
-  const row = document.getElementById(hash.slice(1));
-  if (!row?.dataset.kind || !row.hidden) return;
+async function reveal(hash) {
+  const id = hash.slice(1);
+  if (!id.startsWith("turn-") || document.getElementById(id)) return;
+  await everyRow();
+  const index = rows.findIndex((row) => row.id === id);
+  if (index < 0) return;
   search.value = kind.value = "";
-  matches = rows;
-  show(Math.max(rows.indexOf(row) - PAGE / 2, 0), PAGE);
-  row.scrollIntoView();
+  matches = null;
+  show(Math.max(index - PAGE / 2, 0), PAGE);
+  list.querySelector(".sought")?.classList.remove("sought");
+  rows[index].classList.add("sought");
+  rows[index].scrollIntoView();
 }
 
 search.addEventListener("input", filter);
 kind.addEventListener("input", filter);
-more.addEventListener("click", () => show(first, shown.length + PAGE));
+more.addEventListener("click", async () => {
+  await everyRow();
+  show(first, list.children.length + PAGE);
+});
 addEventListener("click", (event) => reveal(event.target.hash ?? ""));
 addEventListener("hashchange", () => reveal(location.hash));
-filter();
+await filter();
 reveal(location.hash);
