@@ -6,7 +6,7 @@ use crate::memory::Memory;
 /// The side of a map's tile, in pixels.
 pub const TILE_SIDE: usize = 16;
 
-pub trait Scenery {
+pub trait Art {
     fn all_maps(&self, m: &Memory) -> Vec<MapKey>;
     /// RGB, row by row, without people. The game must have run for a few frames.
     fn paint(&self, m: &Memory, key: MapKey) -> Option<Vec<u8>>;

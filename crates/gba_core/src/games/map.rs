@@ -3,10 +3,11 @@
 use gba_schema::{Model, words};
 use serde::{Deserialize, Serialize};
 
+use super::fixtures::{Gate, Occupant, Sign, Tripwire};
 use crate::buttons::Buttons;
 
 #[words(Direction)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Direction {}
 
 impl Direction {
@@ -73,13 +74,19 @@ pub enum Ground {
     /// Tall grass, where wild battles start.
     Grass,
     Water,
+    /// Water that can be dived in.
+    DeepWater,
+    /// The sea floor, where the player can surface.
+    Shallows,
     /// Jumped over in this direction, and a wall from the others.
     Ledge(Direction),
     /// Talked across.
     Counter,
     Computer,
-    /// Moves the player one tile on: a belt or a muddy slope.
+    /// Moves the player one tile on.
     Belt(Direction),
+    /// Carries the player south, and is climbed at speed.
+    Slope,
     /// A belt on water.
     Current(Direction),
     /// Carries the player south, and is climbed with a field move.
@@ -89,13 +96,19 @@ pub enum Ground {
     Stopper,
     /// Keeps the player sliding.
     Ice,
-    /// Open, but does something that routing does not model, such as a floor that gives way.
-    Hazard,
+    /// Bears the player once, and is a [`Self::Hole`] after that.
+    ThinIce,
+    /// Gives way under anyone who does not cross it at speed.
+    Cracked,
+    /// Drops the player to [`Map::below`].
+    Hole,
+    /// A switch that takes the weight of a boulder.
+    Plate,
 }
 
 impl Ground {
     pub fn is_water(self) -> bool {
-        matches!(self, Self::Water | Self::Current(_) | Self::Waterfall)
+        matches!(self, Self::Water | Self::DeepWater | Self::Current(_) | Self::Waterfall)
     }
 }
 
@@ -108,6 +121,23 @@ pub struct Tile {
     /// The sides that cannot be crossed, as [`Direction::side`] bits.
     pub fences: u8,
     pub metatile: u16,
+    /// One of the map's lists may have something on this tile. [`Map::mark`] sets it.
+    pub marked: bool,
+}
+
+bitflags::bitflags! {
+    /// The moves that the party knows and has the badges for.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct FieldMoves: u8 {
+        const CUT = 1;
+        const ROCK_SMASH = 2;
+        const STRENGTH = 4;
+        const SURF = 8;
+        const WATERFALL = 16;
+        const DIVE = 32;
+        /// Strength has been used since the player came here.
+        const STRENGTH_IN_USE = 64;
+    }
 }
 
 #[words(Gait)]
@@ -136,38 +166,6 @@ pub struct Player {
     pub coasts: bool,
 }
 
-/// Someone or something that stands on a tile: a person, an item ball, a boulder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
-#[serde(rename_all = "camelCase")]
-pub struct Occupant {
-    pub local_id: u8,
-    pub graphics_id: u8,
-    /// What it looks like, such as `old man` or `item ball`.
-    pub name: String,
-    #[serde(flatten)]
-    pub at: Point,
-    pub facing: Option<Direction>,
-    /// The tile being left, which also blocks until the step ends; else `at`.
-    #[serde(skip)]
-    pub leaving: Point,
-    #[serde(skip)]
-    pub elevation: u8,
-    /// False for one too far away to be seen, whose place is where it will appear.
-    #[serde(skip)]
-    pub in_sight: bool,
-}
-
-/// Something to read or use that is part of the scenery.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
-pub struct Sign {
-    #[serde(flatten)]
-    pub at: Point,
-    /// `sign` or `pc`.
-    pub kind: &'static str,
-    /// The way that the player must face, if only one works.
-    pub facing: Option<Direction>,
-}
-
 /// What sets off a warp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trigger {
@@ -177,6 +175,10 @@ pub enum Trigger {
     Door,
     /// Standing on the tile and pushing this way: a mat or side stairs.
     Push(Direction),
+    /// Facing the tile from the south, pressing A and agreeing.
+    Operate,
+    /// As [`Self::Operate`], once the story allows it.
+    Locked,
     /// Nothing that a walk can do.
     Unsupported,
 }
@@ -205,14 +207,34 @@ impl Seam {
     }
 }
 
+/// Where a fall, a dive or surfacing leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Level {
+    pub map: MapKey,
+    /// `None` for the same tile as the one that was left.
+    pub at: Option<Point>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Map {
     pub width: i32,
     pub height: i32,
+    /// Row by row.
+    pub tiles: Vec<Tile>,
+    /// A building or a cave.
+    pub indoors: bool,
+    pub underwater: bool,
     pub occupants: Vec<Occupant>,
     pub signs: Vec<Sign>,
     pub warps: Vec<Warp>,
     pub seams: Vec<Seam>,
+    pub tripwires: Vec<Tripwire>,
+    pub gates: Vec<Gate>,
+    pub below: Option<Level>,
+    /// Where diving leads or, under water, surfacing.
+    pub dive: Option<Level>,
+    /// In a lift: where its doors would open now.
+    pub lift_stop: Option<(MapKey, Point)>,
 }
 
 impl Map {
@@ -220,15 +242,51 @@ impl Map {
         (0..self.width).contains(&at.x) && (0..self.height).contains(&at.y)
     }
 
+    pub fn index(&self, at: Point) -> Option<usize> {
+        self.contains(at).then(|| (at.y * self.width + at.x) as usize)
+    }
+
+    pub fn tile(&self, at: Point) -> Option<Tile> {
+        self.tiles.get(self.index(at)?).copied()
+    }
+
+    /// Marks the tiles that have something on them, so that a search passes over the rest quickly.
+    pub fn mark(mut self) -> Self {
+        let occupants = self.occupants.iter().flat_map(|who| [who.at, who.leaving]);
+        let warps = self.warps.iter().map(|warp| warp.at);
+        let signs = self.signs.iter().map(|sign| sign.at);
+        let wires = self.tripwires.iter().map(|wire| wire.at);
+        let points = occupants.chain(warps).chain(signs).chain(wires);
+        for index in points.filter_map(|at| self.index(at)).collect::<Vec<_>>() {
+            if let Some(tile) = self.tiles.get_mut(index) {
+                tile.marked = true;
+            }
+        }
+        self
+    }
+
+    fn marked(&self, at: Point) -> Option<&Self> {
+        self.tile(at)?.marked.then_some(self)
+    }
+
     pub fn warp(&self, at: Point) -> Option<&Warp> {
-        self.warps.iter().find(|warp| warp.at == at)
+        self.marked(at)?.warps.iter().find(|warp| warp.at == at)
+    }
+
+    pub fn sign(&self, at: Point) -> Option<&Sign> {
+        self.marked(at)?.signs.iter().find(|sign| sign.at == at)
+    }
+
+    pub fn tripwire(&self, at: Point) -> Option<&Tripwire> {
+        self.marked(at)?.tripwires.iter().find(|wire| wire.at == at)
     }
 
     /// Whoever holds this tile against someone at `elevation`.
     pub fn occupant(&self, at: Point, elevation: u8) -> Option<&Occupant> {
-        self.occupants.iter().find(|o| {
-            (o.at == at || o.leaving == at)
-                && (o.elevation == elevation || o.elevation == 0 || elevation == 0)
-        })
+        self.marked(at)?.occupants.iter().find(|who| who.holds(at, elevation))
+    }
+
+    pub fn occupant_by_id(&self, local_id: u8) -> Option<&Occupant> {
+        self.occupants.iter().find(|who| who.local_id == local_id)
     }
 }

@@ -1,15 +1,18 @@
 //! Pure decoders: memory in, typed views out.
 
+pub mod art;
 pub mod atlas;
+pub mod fixtures;
 pub mod gen3;
 pub mod ids;
 pub mod hidden;
 pub mod map;
 pub mod menu;
+pub mod minimap;
+pub mod movement;
 pub mod overworld;
 mod practice;
 pub mod scene;
-pub mod scenery;
 pub mod team;
 
 use gba_schema::Model;
@@ -18,7 +21,8 @@ use serde::Serialize;
 use crate::editions::Edition;
 use crate::emulator::Cartridge;
 use crate::memory::Memory;
-use map::{Map, MapKey, Place, Player, Point, Tile};
+use fixtures::Occupant;
+use map::{FieldMoves, Map, MapKey, Place, Player};
 use menu::{Keyboard, Menu};
 use overworld::Overworld;
 use scene::{Dialog, Scene};
@@ -26,7 +30,7 @@ use team::{Bag, Battle, Party, Trainer};
 
 /// The decoders of one cartridge. Each gives `None` where its view does not apply or cannot be
 /// trusted, and none may panic or hang on any memory.
-pub trait Game: hidden::Hidden + scenery::Scenery + Send + Sync {
+pub trait Game: hidden::Hidden + art::Art + Send + Sync {
     /// Who owns the screen. Actions call this on every frame.
     fn scene(&self, m: &Memory) -> Scene;
     /// The frame ended while the game was in the middle of an update, as it does when it has much
@@ -44,8 +48,15 @@ pub trait Game: hidden::Hidden + scenery::Scenery + Send + Sync {
     fn player(&self, m: &Memory) -> Option<Player>;
     /// Any map: the current one as it stands, another as it would on entering it.
     fn map(&self, m: &Memory, key: MapKey) -> Option<Map>;
-    /// One tile of any map; `None` outside it.
-    fn tile(&self, m: &Memory, key: MapKey, at: Point) -> Option<Tile>;
+    /// The current map's occupants alone. Walks call this on every step.
+    fn occupants(&self, m: &Memory) -> Vec<Occupant>;
+    fn field_moves(&self, _m: &Memory) -> FieldMoves {
+        FieldMoves::empty()
+    }
+    /// The player rolls downhill unless B is held. Actions call this on every frame.
+    fn rolling(&self, _m: &Memory) -> bool {
+        false
+    }
     fn place(&self, m: &Memory, key: MapKey) -> Place;
     /// The maps that the game itself remembers as visited.
     fn visited(&self, m: &Memory) -> Vec<MapKey>;

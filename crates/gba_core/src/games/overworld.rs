@@ -5,14 +5,12 @@ use serde::Serialize;
 
 use super::Game;
 use super::atlas::Atlas;
-use super::map::{
-    Direction, Gait, Ground, Map, Occupant, Player, Point, Seam, Sign, Tile, Trigger, Warp,
-};
+use super::fixtures::{Gate, Occupant, Sign};
+use super::map::{Direction, Gait, Ground, Map, Player, Point, Seam, Tile, Trigger, Warp};
+use super::minimap::{Minimap, RADIUS, span};
 use crate::memory::Memory;
 
-const MINIMAP_RADIUS: i32 = 12;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Overworld {
     pub position: Position,
@@ -24,6 +22,8 @@ pub struct Overworld {
     pub minimap: Minimap,
     pub occupants: Vec<Occupant>,
     pub signs: Vec<Sign>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gates: Option<Vec<Gate>>,
     pub exits: Exits,
 }
 
@@ -61,16 +61,7 @@ pub struct Neighbour {
     pub metatile_id: Option<u16>,
 }
 
-/// Rows of `@` player, `P` occupant, `D` warp, `.` open, `#` solid, `"` tall grass, `~` water,
-/// `^v<>` ledge, `=` counter, `*` moving or slippery floor and `!` hazard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
-#[serde(rename_all = "camelCase")]
-pub struct Minimap {
-    pub top_left: Point,
-    pub rows: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Exits {
     pub warps: Vec<WarpExit>,
     pub connections: Vec<Connection>,
@@ -87,6 +78,12 @@ pub struct WarpExit {
     pub place: Option<String>,
     /// `supported` or `unsupported`.
     pub walk_to: &'static str,
+    /// Where the player came out, once it has been taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lands_at: Option<Point>,
+    /// On a map that was asked for: a route leads through it from where the player is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reachable: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
@@ -96,6 +93,8 @@ pub struct Connection {
     pub place: String,
     /// The nearest open tile just past the edge, a target for `walk_to`; `None` if there is none.
     pub crossing: Option<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reachable: Option<bool>,
 }
 
 impl Overworld {
@@ -110,13 +109,11 @@ impl Overworld {
             let tile = atlas.locate(player.map, at).map(|(_, _, tile)| tile);
             Neighbour {
                 at,
-                passable: atlas.stride(here, direction).is_some(),
+                passable: atlas.stride(&map, here, direction).is_some(),
                 elevation: tile.map(|tile| tile.elevation),
                 metatile_id: tile.map(|tile| tile.metatile),
             }
         };
-        let mut signs = map.signs.clone();
-        let minimap = Minimap::of(&atlas, &map, &player, &mut signs);
         Some(Self {
             position: Position { map_id: place.id, at: player.at },
             place: place.name,
@@ -130,65 +127,35 @@ impl Overworld {
                 east: neighbour(Direction::East),
                 ahead: neighbour(player.facing),
             },
-            minimap,
-            occupants: map.occupants.iter().filter(|o| o.in_sight).cloned().collect(),
-            signs,
-            exits: Exits {
-                warps: map.warps.iter().map(|warp| WarpExit::of(&atlas, warp)).collect(),
-                connections: map
-                    .seams
-                    .iter()
-                    .map(|s| Connection::of(&atlas, &map, &player, s))
-                    .collect(),
-            },
+            minimap: Minimap::around(&map, player.at),
+            occupants: map.occupants.iter().filter(|o| o.in_sight()).cloned().collect(),
+            signs: signs(&map, player.at),
+            gates: (!map.gates.is_empty()).then(|| map.gates.clone()),
+            exits: Exits::of(&atlas, &map, &player),
         })
     }
 }
 
-impl Minimap {
-    /// Also adds the computers that it comes across to `signs`.
-    fn of(atlas: &Atlas, map: &Map, player: &Player, signs: &mut Vec<Sign>) -> Self {
-        let span = |centre: i32, size: i32| {
-            (centre - MINIMAP_RADIUS).max(0)..(centre + MINIMAP_RADIUS + 1).min(size)
-        };
-        let (columns, lines) = (span(player.at.x, map.width), span(player.at.y, map.height));
-        let top_left = Point::new(columns.start, lines.start);
-        let mut rows = Vec::with_capacity(lines.len());
-        for y in lines {
-            let symbols = columns.clone().map(|x| {
-                let at = Point::new(x, y);
-                let tile = atlas.tile(player.map, at);
-                if tile.is_some_and(|tile| tile.ground == Ground::Computer) {
-                    signs.retain(|sign| sign.at != at);
-                    signs.push(Sign { at, kind: "pc", facing: Some(Direction::North) });
-                }
-                tile.map_or(b'#', symbol)
-            });
-            rows.push(symbols.collect::<Vec<u8>>());
-        }
-        let warps = map.warps.iter().map(|warp| (warp.at, b'D'));
-        let occupants = map.occupants.iter().filter(|o| o.in_sight).map(|o| (o.at, b'P'));
-        for (at, mark) in warps.chain(occupants).chain([(player.at, b'@')]) {
-            let row = rows.get_mut((at.y - top_left.y) as usize);
-            if let Some(cell) = row.and_then(|row| row.get_mut((at.x - top_left.x) as usize)) {
-                *cell = mark;
+/// The map's signs, and the computers near the player.
+fn signs(map: &Map, player: Point) -> Vec<Sign> {
+    let mut signs = map.signs.clone();
+    for y in span(player.y, RADIUS, map.height) {
+        for at in span(player.x, RADIUS, map.width).map(|x| Point::new(x, y)) {
+            if map.tile(at).is_some_and(|tile| tile.ground == Ground::Computer) {
+                signs.retain(|sign| sign.at != at);
+                signs.push(Sign { kind: "pc", ..Sign::plain(at, Some(Direction::North)) });
             }
         }
-        let text = |row: Vec<u8>| row.into_iter().map(char::from).collect();
-        Self { top_left, rows: rows.into_iter().map(text).collect() }
     }
+    signs
 }
 
-fn symbol(tile: Tile) -> u8 {
-    match tile.ground {
-        Ground::Ledge(direction) => b"^v<>"[direction as usize],
-        Ground::Counter => b'=',
-        _ if tile.solid => b'#',
-        Ground::Floor | Ground::Computer | Ground::Stopper => b'.',
-        Ground::Grass => b'"',
-        Ground::Water | Ground::Waterfall | Ground::Current(_) => b'~',
-        Ground::Belt(_) | Ground::Spinner(_) | Ground::Ice => b'*',
-        Ground::Hazard => b'!',
+impl Exits {
+    pub fn of(atlas: &Atlas, map: &Map, player: &Player) -> Self {
+        Self {
+            warps: map.warps.iter().map(|warp| WarpExit::of(atlas, warp)).collect(),
+            connections: map.seams.iter().map(|s| Connection::of(atlas, map, player, s)).collect(),
+        }
     }
 }
 
@@ -196,9 +163,9 @@ impl WarpExit {
     fn of(atlas: &Atlas, warp: &Warp) -> Self {
         let (destination, place) =
             warp.to.map(|(key, _)| atlas.place(key)).map(|place| (place.id, place.name)).unzip();
-        let walk_to =
-            if warp.trigger == Trigger::Unsupported { "unsupported" } else { "supported" };
-        Self { at: warp.at, destination, place, walk_to }
+        let shut = matches!(warp.trigger, Trigger::Unsupported | Trigger::Locked);
+        let walk_to = if shut { "unsupported" } else { "supported" };
+        Self { at: warp.at, destination, place, walk_to, lands_at: None, reachable: None }
     }
 }
 
@@ -214,13 +181,15 @@ impl Connection {
         let open = |tile: Option<Tile>| {
             tile.is_some_and(|tile| !tile.solid && (surfing || !tile.ground.is_water()))
         };
+        let other = atlas.map(seam.to);
         let crossing = edge
             .into_iter()
-            .filter(|&at| open(atlas.tile(player.map, at)))
+            .filter(|&at| open(map.tile(at)))
             .map(|at| at.step(seam.direction))
-            .filter(|&at| open(atlas.tile(seam.to, seam.across(at))))
+            .filter(|&at| open(other.as_ref().and_then(|other| other.tile(seam.across(at)))))
             .min_by_key(|at| at.distance(player.at));
         let place = atlas.place(seam.to);
-        Self { direction: seam.direction, destination: place.id, place: place.name, crossing }
+        let (direction, destination) = (seam.direction, place.id);
+        Self { direction, destination, place: place.name, crossing, reachable: None }
     }
 }

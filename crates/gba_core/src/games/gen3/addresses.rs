@@ -119,5 +119,9 @@ addresses! {
         contact_name: "BufferMatchCallNameAndDesc",
         opposing_party: "gEnemyParty",
         battler_slots: "gBattlerPartyIndexes",
+        map_layouts: "gMapLayouts",
+        gates: "sRotatingGate_PuzzleConfig",
+        gate_count: "sRotatingGate_PuzzleCount",
+        gate_shapes: "sRotatingGate_ArmLayout",
     }
 }

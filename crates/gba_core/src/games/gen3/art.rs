@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Gen3;
 use super::engines::Region;
 use crate::games::map::MapKey;
-use crate::games::scenery::{Canvas, Scenery, tiles};
+use crate::games::art::{Canvas, Art, tiles};
 use crate::memory::Memory;
 
 const TILE_BYTES: usize = 32;
@@ -56,7 +56,7 @@ fn unpack(stored: &[u8]) -> Option<Vec<u8>> {
     Some(out)
 }
 
-impl Scenery for Gen3 {
+impl Art for Gen3 {
     fn all_maps(&self, m: &Memory) -> Vec<MapKey> {
         // A group has no length and runs on into the next, so a header's last key is its own.
         let snapshot = self.look(m);

@@ -50,6 +50,10 @@ impl Snapshot<'_> {
         held.map(item).collect()
     }
 
+    pub fn has_item(&self, item: u16) -> bool {
+        (0..5).flat_map(|index| self.pocket(index)).any(|held| held.item_id == item)
+    }
+
     pub fn container(&self, pocket: &str) -> Option<String> {
         let (_, item) = self.engine.bag.containers.iter().find(|&&(name, _)| name == pocket)?;
         Some(self.id(Kind::Item, *item, &self.item_name(*item)))

@@ -3,6 +3,7 @@
 //! Comments and names in backticks are the symbols of the pret decompilations.
 
 mod addresses;
+mod art;
 mod bag;
 mod battle;
 mod cartridges;
@@ -17,6 +18,7 @@ mod hearing;
 mod hidden;
 mod menus;
 mod naming;
+mod occupants;
 mod party;
 mod party_menu;
 mod places;
@@ -25,6 +27,7 @@ mod progress;
 mod roles;
 mod scenery;
 mod screens;
+mod script;
 mod storage;
 mod terrain;
 #[cfg(test)]
@@ -33,12 +36,15 @@ mod text;
 mod vocabulary;
 mod windows;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 pub use cartridges::{modified, recognise, with_symbols};
 
 use super::Game;
-use super::map::{Map, MapKey, Place, Player, Point, Tile};
+use super::fixtures::Occupant;
+use super::map::{FieldMoves, Map, MapKey, Place, Player};
 use super::menu::{Keyboard, Menu};
 use super::scene::{Dialog, Scene};
 use super::team::{Bag, Battle, Party, Trainer};
@@ -61,6 +67,7 @@ struct Gen3 {
     /// The symbols of maps and of sprites' graphics.
     maps: Names,
     sprites: Names,
+    outlines: Mutex<FxHashMap<u32, Arc<scenery::Outline>>>,
     font_sources: Vec<FontSource>,
     fonts: OnceLock<Fonts>,
     /// `None` in English, where a label gives its own id.
@@ -87,6 +94,7 @@ impl Gen3 {
             roles: Roles::find(symbols),
             maps: symbols.maps(),
             sprites: symbols.sprites(),
+            outlines: Mutex::default(),
             font_sources: FontSource::find(symbols),
             fonts: OnceLock::new(),
             labels: (edition.language != Language::English).then(|| Labels::find(symbols)),
@@ -148,8 +156,16 @@ impl Game for Gen3 {
         self.look(m).map(key)
     }
 
-    fn tile(&self, m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
-        self.look(m).tile(key, at)
+    fn occupants(&self, m: &Memory) -> Vec<Occupant> {
+        self.look(m).occupants()
+    }
+
+    fn field_moves(&self, m: &Memory) -> FieldMoves {
+        self.look(m).field_moves()
+    }
+
+    fn rolling(&self, m: &Memory) -> bool {
+        self.look(m).rolling()
     }
 
     fn place(&self, m: &Memory, key: MapKey) -> Place {

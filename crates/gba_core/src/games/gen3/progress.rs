@@ -253,11 +253,16 @@ impl Snapshot<'_> {
         self.engine.milestones.iter().filter_map(visited).collect()
     }
 
+    /// 0 for a boy, and 1 for a girl.
+    pub fn gender(&self) -> u8 {
+        self.m.u8(self.m.u32(self.at.save_block_2).wrapping_add(8))
+    }
+
     pub fn trainer(&self) -> Option<Trainer> {
         let block = self.m.pointer(self.at.save_block_2).filter(|_| self.playing())?;
         Some(Trainer {
             name: self.name(block, 7),
-            gender: ["boy", "girl"].get(usize::from(self.m.u8(block + 8))).copied(),
+            gender: ["boy", "girl"].get(usize::from(self.gender())).copied(),
             money: self.m.u32(self.save_block() + self.engine.save.money) ^ self.encryption_key(),
             badges: (0..8).filter(|&index| self.badge(index)).count() as u8,
         })

@@ -3,12 +3,12 @@
 use super::world::{layout, size, tile};
 use super::{Practice, Table};
 use crate::games::map::MapKey;
-use crate::games::scenery::{Canvas, Scenery, tiles};
+use crate::games::art::{Canvas, Art, tiles};
 use crate::memory::Memory;
 
 const PALETTE: u32 = 0x0500_0000;
 
-impl Scenery for Practice {
+impl Art for Practice {
     fn all_maps(&self, m: &Memory) -> Vec<MapKey> {
         (0..).take_while(|&number| Table::Maps.row(m, number).is_some()).map(MapKey).collect()
     }

@@ -2,7 +2,7 @@
 //! `cartridge/src/layout.c` pins.
 
 mod hidden;
-mod scenery;
+mod art;
 mod screen;
 mod team;
 #[cfg(test)]
@@ -13,7 +13,8 @@ use std::sync::LazyLock;
 
 use sha1::{Digest, Sha1};
 
-use super::map::{Map, MapKey, Place, Player, Point, Tile};
+use super::fixtures::Occupant;
+use super::map::{Map, MapKey, Place, Player};
 use super::menu::{Keyboard, Menu};
 use super::scene::{Dialog, Scene};
 use super::team::{Bag, Battle, Party, Trainer};
@@ -114,8 +115,8 @@ impl Game for Practice {
         world::map(m, key)
     }
 
-    fn tile(&self, m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
-        world::tile(m, key, at)
+    fn occupants(&self, m: &Memory) -> Vec<Occupant> {
+        world::player(m).map(|player| world::occupants(m, player.map)).unwrap_or_default()
     }
 
     fn place(&self, m: &Memory, key: MapKey) -> Place {

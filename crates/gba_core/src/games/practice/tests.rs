@@ -35,8 +35,8 @@ proptest! {
         prop_assert!(seen.battle.is_none_or(|battle| battle.opponent.hp_percent <= 100));
 
         let (key, at) = (MapKey(key), Point::new(at.0, at.1));
-        let inside = Practice.map(&m, key).is_some_and(|map| map.contains(at));
-        prop_assert_eq!(Practice.tile(&m, key, at).is_some(), inside);
+        let map = Practice.map(&m, key).unwrap_or_default();
+        prop_assert_eq!(map.tile(at).is_some(), map.contains(at));
         prop_assert!(!Practice.place(&m, key).id.is_empty());
         prop_assert!(Practice.visited(&m).iter().all(|&key| Practice.map(&m, key).is_some()));
     }
@@ -53,11 +53,11 @@ fn every_warp_stands_on_fitting_ground_and_leads_to_open_ground() {
     let m = memory(&[]);
     let mut warps = 0;
     for (key, map) in (0..).map(MapKey).map_while(|key| Some((key, Practice.map(&m, key)?))) {
-        for warp in map.warps {
+        for warp in &map.warps {
             let (to, at) = warp.to.unwrap();
             let solid = matches!(warp.trigger, Trigger::Door | Trigger::Unsupported);
-            assert_eq!(Practice.tile(&m, key, warp.at).unwrap().solid, solid, "{warp:?}");
-            assert!(!Practice.tile(&m, to, at).unwrap().solid, "{warp:?}");
+            assert_eq!(map.tile(warp.at).unwrap().solid, solid, "{warp:?}");
+            assert!(!Practice.map(&m, to).unwrap().tile(at).unwrap().solid, "{warp:?}");
             warps += 1;
         }
     }

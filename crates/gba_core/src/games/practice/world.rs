@@ -2,9 +2,9 @@
 //! are not read.
 
 use super::{GAME, Table, has_flag, screen, text};
+use crate::games::fixtures::{Habit, Occupant, Sight, Sign};
 use crate::games::map::{
-    Direction, Gait, Ground, Map, MapKey, Occupant, Place, Player, Point, Seam, Sign, Tile,
-    Trigger, Warp,
+    Direction, Gait, Ground, Map, MapKey, Place, Player, Point, Seam, Tile, Trigger, Warp,
 };
 use crate::memory::Memory;
 
@@ -69,7 +69,7 @@ pub fn player(m: &Memory) -> Option<Player> {
     })
 }
 
-pub fn tile(m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
+fn tile(m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
     let layout = layout(m, key)?;
     let (width, height) = size(m, layout);
     if !(0..width).contains(&at.x) || !(0..height).contains(&at.y) {
@@ -80,26 +80,35 @@ pub fn tile(m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
     let address = m.pointer(layout + 4)? + 20 * u32::from(metatile);
     let [ground, solid, elevation, _] = m.u32(address + 16).to_le_bytes();
     let ground = *GROUNDS.get(usize::from(ground))?;
-    Some(Tile { ground, solid: solid != 0, elevation, fences: 0, metatile })
+    Some(Tile { ground, solid: solid != 0, elevation, fences: 0, metatile, marked: false })
+}
+
+pub fn occupants(m: &Memory, key: MapKey) -> Vec<Occupant> {
+    let people = list(m, key, 0, 12).zip(1..=u8::MAX);
+    people.filter_map(|(person, id)| occupant(m, key, person, id)).collect()
+}
+
+/// The rows of one of a map's lists, which are people, signs, traps and warps.
+fn list(m: &Memory, key: MapKey, index: u32, size: u32) -> impl Iterator<Item = u32> + use<> {
+    let header = Table::Maps.row(m, key.0).unwrap_or_default();
+    let first = m.pointer(header + 12 + 4 * index).unwrap_or_default();
+    (0..m.u8(header + 28 + index)).map(move |row| first + size * u32::from(row))
 }
 
 pub fn map(m: &Memory, key: MapKey) -> Option<Map> {
     let header = Table::Maps.row(m, key.0)?;
     let (width, height) = size(m, layout(m, key)?);
-    // The lists are people, signs, traps and warps.
-    let list = |index: u32, size: u32| {
-        let first = m.pointer(header + 12 + 4 * index).unwrap_or_default();
-        (0..m.u8(header + 28 + index)).map(move |row| first + size * u32::from(row))
-    };
-    let people = list(0, 12).zip(1..=u8::MAX);
     let seams = [Direction::North, Direction::South].into_iter();
+    let points = (0..height).flat_map(|y| (0..width).map(move |x| Point::new(x, y)));
     Some(Map {
         width,
         height,
-        occupants: people.filter_map(|(person, id)| occupant(m, key, person, id)).collect(),
-        signs: list(1, 8).map(|at| Sign { at: spot(m, at), kind: "sign", facing: None }).collect(),
-        warps: list(3, 6).filter_map(|address| warp(m, address)).collect(),
+        tiles: points.map(|at| tile(m, key, at)).collect::<Option<_>>()?,
+        occupants: occupants(m, key),
+        signs: list(m, key, 1, 8).map(|at| Sign::plain(spot(m, at), None)).collect(),
+        warps: list(m, key, 3, 6).filter_map(|address| warp(m, address)).collect(),
         seams: seams.filter_map(|side| seam(m, header, side, height)).collect(),
+        ..Map::default()
     })
 }
 
@@ -122,7 +131,9 @@ fn occupant(m: &Memory, key: MapKey, person: u32, local_id: u8) -> Option<Occupa
         facing: direction(m, facing).filter(|_| look < FIRST_THING),
         leaving,
         elevation: tile(m, key, at)?.elevation,
-        in_sight,
+        beaten: None,
+        sight: if in_sight { Sight::Seen } else { Sight::Far },
+        habit: Habit::Stays,
     })
 }
 

@@ -19,6 +19,7 @@ pub const EMERALD: Engine = Engine {
         first_badge: 0x867,
         has_starter: 0x860,
         has_shoes: 0x8C0,
+        using_strength: 0x889,
     },
     field: FieldLayout {
         may_run: (0x1A, 4),

@@ -22,6 +22,7 @@ pub const FRLG: Engine = Engine {
         first_badge: 0x820,
         has_starter: 0x828,
         has_shoes: 0x82F,
+        using_strength: 0x805,
     },
     field: FieldLayout {
         may_run: (0x19, 2),

@@ -48,6 +48,8 @@ pub struct SaveLayout {
     pub has_starter: u16,
     /// `FLAG_SYS_B_DASH`
     pub has_shoes: u16,
+    /// `FLAG_SYS_USE_STRENGTH`
+    pub using_strength: u16,
 }
 
 pub struct FieldLayout {
