@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from clankie.body.local import LocalBody, StrPath
 from clankie.contracts import Action, ActionResult, Decision, Limits, Observation, View, actions
+from clankie.contracts.observations import Boxed, Chart
 from clankie.contracts.parsing import parse_decision
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
@@ -37,6 +38,14 @@ class Game:
     def view(self) -> View:
         """What a mind would be shown now."""
         return self._memory.view(self._body.look())
+
+    def map(self, place: str | None = None) -> Chart:
+        """All that has been seen of a place, by default the player's. No time passes."""
+        return self._body.chart(place)
+
+    def boxes(self) -> list[Boxed] | None:
+        """The Pokémon in the PC. No time passes."""
+        return self._body.boxes()
 
     def tools(self) -> list[dict[str, Any]]:
         """Each action's `name`, `description` and `input_schema`, for `act(name, **input)`."""
@@ -72,49 +81,89 @@ class Game:
         """Let time pass with no button held."""
         return self.act("frame_advance", frames=frames)
 
-    def walk_to(self, x: int, y: int) -> ActionResult:
+    def walk_to(self, x: int, y: int, *, read_on: bool = False) -> ActionResult:
         """Walk to a tile, through a door, or one tile past an edge into the next map."""
-        return self.act("walk_to", x=x, y=y)
+        return self.act("walk_to", x=x, y=y, read_on=read_on)
 
-    def advance_dialog(self) -> ActionResult:
+    def advance_dialog(self, *, read_on: bool = False) -> ActionResult:
         """Read text and wait out scripts, up to the next choice or free control."""
-        return self.act("advance_dialog")
+        return self.act("advance_dialog", read_on=read_on)
 
-    def select(self, entry: str) -> ActionResult:
+    def select(self, entry: str, *, read_on: bool = False) -> ActionResult:
         """Choose the open menu's entry with this id or label."""
-        return self.act("select_menu_entry", entry_id=entry)
+        return self.act("select_menu_entry", entry_id=entry, read_on=read_on)
 
-    def enter_text(self, text: str, submit: bool = True) -> ActionResult:
+    def enter_text(self, text: str, submit: bool = True, *, read_on: bool = False) -> ActionResult:
         """Type a name on the naming keyboard."""
-        return self.act("enter_text", text=text, submit=submit)
+        return self.act("enter_text", text=text, submit=submit, read_on=read_on)
 
-    def travel_to(self, place: str) -> ActionResult:
-        """Walk across maps to a place that was visited, or that lies next to one."""
-        return self.act("travel_to", place=place)
+    def travel_to(self, place: str, x: int | None = None, y: int | None = None, *, read_on: bool = False) -> ActionResult:
+        """Walk across maps to a place that was visited or lies next to one, or to a tile of it."""
+        return self.act("travel_to", place=place, x=x, y=y, read_on=read_on)
 
-    def interact(self, x: int, y: int) -> ActionResult:
+    def interact(self, x: int, y: int, *, read_on: bool = False) -> ActionResult:
         """Walk up to whoever or whatever is on a tile, press A and read."""
-        return self.act("interact", x=x, y=y)
+        return self.act("interact", x=x, y=y, read_on=read_on)
 
-    def use_move(self, move: str, target: str | None = None) -> ActionResult:
+    def use_move(self, move: str, target: str | None = None, *, read_on: bool = False) -> ActionResult:
         """In battle, use a move and read the round."""
-        return self.act("use_move", move=move, target=target)
+        return self.act("use_move", move=move, target=target, read_on=read_on)
 
-    def switch_to(self, slot: int) -> ActionResult:
+    def switch_to(self, slot: int, *, read_on: bool = False) -> ActionResult:
         """In battle, send out the party member in this slot."""
-        return self.act("switch_to", slot=slot)
+        return self.act("switch_to", slot=slot, read_on=read_on)
 
-    def use_item(self, item: str, slot: int | None = None) -> ActionResult:
-        """Use an item, on the party member in `slot` if it needs one."""
-        return self.act("use_item", item=item, slot=slot)
+    def use_item(self, item: str, slot: int | None = None, *, forget: str | None = None, move: str | None = None, read_on: bool = False) -> ActionResult:
+        """Use an item, on the member in `slot` if it needs one. A TM may need a move to `forget`."""
+        return self.act("use_item", item=item, slot=slot, forget=forget, move=move, read_on=read_on)
 
-    def flee(self) -> ActionResult:
+    def flee(self, *, read_on: bool = False) -> ActionResult:
         """Try to run from a wild battle."""
-        return self.act("flee")
+        return self.act("flee", read_on=read_on)
 
-    def buy(self, item: str, quantity: int = 1) -> ActionResult:
+    def buy(self, item: str, quantity: int = 1, *, read_on: bool = False) -> ActionResult:
         """Buy from the shop that is open."""
-        return self.act("buy", item=item, quantity=quantity)
+        return self.act("buy", item=item, quantity=quantity, read_on=read_on)
+
+    def sell(self, item: str, quantity: int = 1, *, read_on: bool = False) -> ActionResult:
+        """Sell to the shop that is open."""
+        return self.act("sell", item=item, quantity=quantity, read_on=read_on)
+
+    def push(self, x: int, y: int, to_x: int, to_y: int, *, read_on: bool = False) -> ActionResult:
+        """Push the boulder on a tile to another tile."""
+        return self.act("push", x=x, y=y, to_x=to_x, to_y=to_y, read_on=read_on)
+
+    def fly_to(self, place: str, *, read_on: bool = False) -> ActionResult:
+        """Fly to a town that was visited."""
+        return self.act("fly_to", place=place, read_on=read_on)
+
+    def heal(self, *, read_on: bool = False) -> ActionResult:
+        """Walk to the nearest known nurse, and have the party healed."""
+        return self.act("heal", read_on=read_on)
+
+    def fish(self, rod: str, *, read_on: bool = False) -> ActionResult:
+        """Walk to this map's nearest water and cast once."""
+        return self.act("fish", rod=rod, read_on=read_on)
+
+    def swap_members(self, slot: int, other: int = 0, *, read_on: bool = False) -> ActionResult:
+        """Have two party members change places."""
+        return self.act("swap_members", slot=slot, other=other, read_on=read_on)
+
+    def give_item(self, item: str, slot: int, *, read_on: bool = False) -> ActionResult:
+        """Give a party member an item to hold."""
+        return self.act("give_item", item=item, slot=slot, read_on=read_on)
+
+    def deposit(self, slot: int, *, read_on: bool = False) -> ActionResult:
+        """Store a party member in the nearest known Pokémon Center's PC."""
+        return self.act("deposit", slot=slot, read_on=read_on)
+
+    def withdraw(self, name: str, *, read_on: bool = False) -> ActionResult:
+        """Take a Pokémon out of the nearest known Pokémon Center's PC."""
+        return self.act("withdraw", name=name, read_on=read_on)
+
+    def set_options(self, *, text_speed: str | None = None, battle_scene: str | None = None, battle_style: str | None = None, read_on: bool = False) -> ActionResult:
+        """Change the game's own options."""
+        return self.act("set_options", text_speed=text_speed, battle_scene=battle_scene, battle_style=battle_style, read_on=read_on)
 
     def close(self) -> None:
         """Take no more actions. The last state can still be observed."""

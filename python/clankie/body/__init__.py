@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from clankie.contracts import Action, Observation
 from clankie.contracts.actions import CATALOGUE
 from clankie.contracts.mind import Picture
+from clankie.contracts.observations import Boxed, Chart
 from clankie.contracts.results import Refusal, Report, Status
 from clankie.errors import ClankieError
 
@@ -100,6 +101,14 @@ class Body(ABC):
     def remember(self, routes: bytes) -> None:
         """Take up what `routes` once gave."""
         return
+
+    def chart(self, place: str | None) -> Chart:
+        """All that has been seen of a place, or of the player's."""
+        raise ClankieError("a hosted game keeps its maps to itself")
+
+    def boxes(self) -> list[Boxed] | None:
+        """The Pokémon in the PC, where they can be read."""
+        return None
 
     async def broadcast(self, frames: "FrameSource") -> None:
         """If it is live, pass pictures and sound on as they come, until cancelled."""

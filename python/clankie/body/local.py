@@ -14,6 +14,7 @@ from clankie._support.textfiles import UnreadableError, read_text
 from clankie.body import ActionOutcome, Body, Identity, Snapshot
 from clankie.body.frames import Still
 from clankie.contracts import Action, Limits, Observation
+from clankie.contracts.observations import Boxed, Chart
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
@@ -127,6 +128,15 @@ class LocalBody(Body):
 
     def remember(self, routes: bytes) -> None:
         self._session.remember(routes)
+
+    def chart(self, place: str | None) -> Chart:
+        if not isinstance(place, str | None):
+            raise ClankieError(f"a place is a name or a map id, not {place!r}")
+        return Chart.model_validate_json(self._session.chart(place))
+
+    def boxes(self) -> list[Boxed] | None:
+        stored = orjson.loads(self._session.boxes())
+        return None if stored is None else [Boxed.model_validate(each) for each in stored]
 
     def perform(self, action: Action) -> Report:
         request = action.model_dump_json().encode()

@@ -19,6 +19,16 @@ from clankie.contracts.actions import (
     UseItem,
     UseMove,
     WalkTo,
+    Deposit,
+    Fish,
+    FlyTo,
+    GiveItem,
+    Heal,
+    Push,
+    Sell,
+    SetOptions,
+    SwapMembers,
+    Withdraw,
 )
 from clankie.contracts.mind import Decision, Mind, PastTurn, View
 from clankie.contracts.observations import Mode, Observation, Phase
@@ -60,4 +70,14 @@ __all__ = [
     "UseMove",
     "View",
     "WalkTo",
+    "Deposit",
+    "Fish",
+    "FlyTo",
+    "GiveItem",
+    "Heal",
+    "Push",
+    "Sell",
+    "SetOptions",
+    "SwapMembers",
+    "Withdraw",
 ]

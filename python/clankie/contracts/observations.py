@@ -3,7 +3,7 @@
 from typing import Literal
 
 from clankie.contracts.base import Model, Readable, Word
-from clankie.contracts.text import describe
+from clankie.contracts.text import describe, describe_chart
 
 Direction = Literal["north", "south", "west", "east"]
 Condition = Literal["healthy", "asleep", "poisoned", "burned", "frozen", "paralyzed", "fainted"]
@@ -92,6 +92,8 @@ class Minimap(Model):
     top_left: Point
     rows: list[str]
     """One character a tile, from `MINIMAP_LEGEND`."""
+    marked_rows: list[str] | None = None
+    """The same rows with the floor's marks, such as a spinner's direction, if it has any."""
 
     def at(self, x: int, y: int) -> str | None:
         """The character of a tile of the map, if the minimap covers it."""
@@ -108,13 +110,24 @@ class Occupant(Point):
     name: str
     """What it looks like."""
     facing: Direction | None = None
+    beaten: bool | None = None
+    """For a trainer."""
 
 
 class Sign(Point):
     kind: str
     """`sign` or `pc`."""
+    name: str | None = None
+    """What it looks like, where that is known: `bin`, `statue`, `lift panel`, `locked door`."""
     facing: Direction | None = None
     """The way that the player must face, if only one works."""
+
+
+class Gate(Point):
+    """A turnstile on the north-west corner of this tile. Walking into an arm turns it."""
+
+    arms: list[int]
+    """Their lengths in tiles: north, east, south and west."""
 
 
 class Warp(Point):
@@ -122,6 +135,10 @@ class Warp(Point):
     """A map id; `None` where the game decides later, as in a lift."""
     place: str | None = None
     walk_to: Literal["supported", "unsupported"] | None = None
+    lands_at: Point | None = None
+    """Where the player came out, once it has been taken."""
+    reachable: bool | None = None
+    """On a `Chart`: a route leads through it from where the player is."""
 
 
 class Connection(Model):
@@ -132,11 +149,19 @@ class Connection(Model):
     place: str | None = None
     crossing: Point | None = None
     """The nearest open tile just past the edge: a target for `walk_to`."""
+    reachable: bool | None = None
 
 
 class Exits(Model):
     warps: list[Warp]
     connections: list[Connection] | None = None
+
+
+class Safari(Model):
+    """What is left of a Safari game."""
+
+    steps: int
+    balls: int
 
 
 class Overworld(Model):
@@ -149,10 +174,27 @@ class Overworld(Model):
     minimap: Minimap | None = None
     occupants: list[Occupant] | None = None
     signs: list[Sign] | None = None
+    gates: list[Gate] | None = None
     exits: Exits | None = None
+    safari: Safari | None = None
 
     def occupant_at(self, x: int, y: int) -> Occupant | None:
         return next((o for o in self.occupants or () if (o.x, o.y) == (x, y)), None)
+
+
+class Chart(Readable, Model):
+    """A whole place as far as it has been seen, with everyone where they last stood."""
+
+    map_id: str
+    place: str
+    rows: list[str]
+    """One character a tile from (0, 0), from `MINIMAP_LEGEND`, with the floor's marks."""
+    occupants: list[Occupant]
+    signs: list[Sign]
+    exits: Exits
+
+    def __str__(self) -> str:
+        return describe_chart(self)
 
 
 class Dialog(Model):
@@ -162,6 +204,25 @@ class Dialog(Model):
     @property
     def text(self) -> str:
         return " ".join(self.lines)
+
+
+class Move(Model):
+    move_id: int
+    id: str | None = None
+    """The same in every language, as are all ids and slugs: `thunder-wave`."""
+    name: str
+    type: str
+    type_id: str | None = None
+    power: int
+    """0 for a move that does no direct damage."""
+    pp: int
+    max_pp: int
+    accuracy: int | None = None
+    """In per cent. 0 for a move that cannot miss."""
+    effect: str | None = None
+    """What it does beyond damage, such as `recoil` or `sleep`. `hit` is nothing more."""
+    matchups: list[float] | None = None
+    """In battle, for a move that does damage: the type chart's factor against each opponent."""
 
 
 class Entry(Model):
@@ -180,22 +241,19 @@ class Menu(Model):
     """A heading, a prompt or a description."""
     amount: int | None = None
     """The number being set on a `quantity` menu."""
+    new_move: Move | None = None
+    """The move being learned, on a `move-list`."""
 
     def entry(self, entry_id: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.id == entry_id), None)
 
 
-class Move(Model):
-    move_id: int
-    id: str | None = None
-    """The same in every language, as are all ids and slugs: `thunder-wave`."""
-    name: str
-    type: str
-    type_id: str | None = None
-    power: int
-    """0 for a move that does no direct damage."""
-    pp: int
-    max_pp: int
+class Stats(Model):
+    attack: int
+    defense: int
+    speed: int
+    special_attack: int
+    special_defense: int
 
 
 class Member(Model):
@@ -213,6 +271,10 @@ class Member(Model):
     moves: list[Move] | None
     held_item: str | None = None
     is_egg: bool = False
+    stats: Stats | None = None
+    experience: int | None = None
+    ability: str | None = None
+    nature: str | None = None
 
 
 class Party(Model):
@@ -225,10 +287,27 @@ class Item(Model):
     id: str | None = None
     name: str
     count: int
+    teaches: Move | None = None
+    """For a TM or HM."""
+    learners: list[int] | None = None
+    """The party slots that can learn that move."""
 
 
 class Bag(Model):
     items: list[Item]
+
+
+class Boxed(Model):
+    """A Pokémon in the PC."""
+
+    box: int
+    """From 0."""
+    slot: int
+    species_id: int
+    species: str
+    species_slug: str
+    nickname: str
+    level: int
 
 
 class Trainer(Model):

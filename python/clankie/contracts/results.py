@@ -1,5 +1,7 @@
 """What an action did."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from clankie.contracts.base import Model, Readable, Word
@@ -62,6 +64,8 @@ class StopReason(Word):
     """The game turned the request down; the transcript has its words."""
     TOO_EXPENSIVE = "too_expensive"
     """The wares cost more than the player has."""
+    OBSTRUCTED = "obstructed"
+    """What is named in `Walk.obstacle` turned out to bar the only way."""
     BODY_REPLACED = "body_replaced"
     CONTACT_LOST = "contact_lost"
     UNCONFIRMED = "unconfirmed"
@@ -98,6 +102,9 @@ class RefusalCode(Word):
     SHOP_NOT_OPEN = "shop_not_open"
     ITEM_NOT_SOLD = "item_not_sold"
     NOT_ENOUGH_MONEY = "not_enough_money"
+    NO_BOULDER = "no_boulder"
+    FIELD_MOVE_UNAVAILABLE = "field_move_unavailable"
+    """Nobody knows the move, its badge is missing, or it does not work here."""
     ACTION_NOT_OFFERED = "action_not_offered"
     BODY_REPLACED = "body_replaced"
     WORLD_REFUSED = "world_refused"
@@ -123,6 +130,35 @@ class Refusal(Model):
     """The reason in play terms."""
 
 
+PassageKind = Literal[
+    "cut",
+    "rock_smash",
+    "strength",
+    "surf",
+    "waterfall",
+    "dive",
+    "surface",
+    "door",
+    "lift",
+    "pad",
+    "fall",
+    "carried",
+    "switch",
+    "gate",
+    "boulder",
+]
+
+
+class Passage(Point):
+    """Something other than a step that a walk did, or that was done to it, on this tile."""
+
+    kind: PassageKind
+    to: Point | None = None
+    """Where a pad, a fall or the floor left the player, or where a boulder was left."""
+    changed: int | None = None
+    """For a switch: the tiles that opened or shut, and the objects that moved."""
+
+
 class Walk(Model):
     target: Point | None = None
     """The tile aimed at, for `walk_to` and `interact`."""
@@ -137,6 +173,9 @@ class Walk(Model):
     blocked_by: Occupant | None = None
     faced: str | None = None
     """For `interact`, once A was pressed: who or what was faced, if known."""
+    passages: list[Passage] = Field(default_factory=list)
+    obstacle: str | None = None
+    """With `obstructed`: what bars the way, and where."""
 
 
 class Selection(Model):
@@ -179,6 +218,9 @@ class Facts(Model):
     battle_result: Phase | None = None
     """How a battle that ended during the action ended."""
     bought: int | None = None
+    sold: int | None = None
+    turned_back: Point | None = None
+    """The tile from which a script sent the player back. Routes now keep off it."""
 
 
 class Report(Facts, _Course):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -10,18 +11,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from clankie.contracts.observations import (
         Battle,
+        Chart,
         Entry,
         Exits,
+        Item,
         Member,
         Menu,
-        Minimap,
         Move,
         Observation,
+        Occupant,
         Opponent,
         Overworld,
         Scene,
+        Sign,
     )
 
+_WAYS = ("north", "south", "west", "east")
 MINIMAP_LEGEND = {
     "@": "you",
     "P": "person or object",
@@ -37,8 +42,23 @@ MINIMAP_LEGEND = {
     "=": "a counter",
     "*": "moving or slippery floor",
     "!": "a hazard",
+    "?": "not in sight",
+    "o": "a floor switch",
+    "b": "a switch for a boulder",
+    "O": "a hole",
+    "x": "cracked floor",
+    ":": "thin ice",
+    "+": "floor that stops a spin",
+    "/": "a muddy slope",
+    "w": "deep water",
+    "W": "a waterfall",
+    "u": "sea floor with light above",
+    **{mark: f"floor that sends you {way}" for mark, way in zip("↑↓←→", _WAYS, strict=True)},
+    **{mark: f"a current {way}" for mark, way in zip("⇑⇓⇐⇒", _WAYS, strict=True)},
 }
 
+_CLOCKWISE = ("north", "east", "south", "west")
+_NO_ROUTE = " (no route from here)"
 _MILESTONES_SHOWN = 12
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -66,6 +86,11 @@ def describe(seen: Observation) -> str:
     return "\n".join(_lines(seen))
 
 
+def describe_chart(chart: Chart) -> str:
+    lines = [f"place: {chart.place} [{chart.map_id}]", *_grid(0, 0, chart.rows)]
+    return "\n".join([*lines, *_contents(chart.occupants, chart.signs, chart.exits)])
+
+
 def _lines(seen: Observation) -> Iterator[str]:
     yield f"scene: {_scene(seen.scene)}"
     if seen.overworld:
@@ -81,10 +106,14 @@ def _lines(seen: Observation) -> Iterator[str]:
     for member in seen.party.members if seen.party else ():
         yield f"party slot {member.slot}: {_member(member)}"
     if seen.bag:
-        yield from _listed("bag", (f"{item.name} x{item.count}" for item in seen.bag.items))
+        yield from _listed("bag", (map(_item, seen.bag.items)))
     if trainer := seen.trainer:
         yield f"trainer: {quote(trainer.name)}, money {trainer.money}, badges {trainer.badges}"
     yield from _milestones(seen.milestones or [])
+
+
+def _item(item: Item) -> str:
+    return f"{item.name}{f' {item.teaches.name}' if item.teaches else ''} x{item.count}"
 
 
 def _milestones(reached: list[str]) -> Iterator[str]:
@@ -115,36 +144,49 @@ def _overworld(world: Overworld) -> Iterator[str]:
     gait = f", {world.gait}" if world.gait not in (None, "foot") else ""
     yield f"place: {world.place} [{world.position.map_id}]{size}"
     yield f"you: {world.position}, facing {world.facing}{gait}"
-    if world.minimap and world.minimap.rows:
-        yield from _minimap(world.minimap)
+    if safari := world.safari:
+        yield f"safari game: {safari.steps} steps and {safari.balls} balls left"
+    if (minimap := world.minimap) and minimap.rows:
+        yield from _grid(minimap.top_left.x, minimap.top_left.y, minimap.marked_rows or minimap.rows)
     if world.occupants is None:
         yield "people and objects: unknown"
-    yield from _listed("people and objects", (f"{o.name} {o}" for o in world.occupants or ()))
-    yield from _listed("to read or use", (f"{sign.kind} {sign}" for sign in world.signs or ()))
-    if world.exits:
-        yield from _listed("exits", _exits(world.exits))
+    for gate in world.gates or ():
+        arms = (f"{n} {way}" for n, way in zip(gate.arms, _CLOCKWISE, strict=True) if n)
+        yield f"gate on the north-west corner of {gate}, arms {', '.join(arms)}"
+    yield from _contents(world.occupants or [], world.signs or [], world.exits)
 
 
-def _minimap(minimap: Minimap) -> Iterator[str]:
-    left, top = minimap.top_left.x, minimap.top_left.y
-    columns = [str(x) for x in range(left, left + len(minimap.rows[0]))]
+def _contents(occupants: list[Occupant], signs: list[Sign], exits: Exits | None) -> Iterator[str]:
+    people = (f"{o.name} {o}{' (beaten)' if o.beaten else ''}" for o in occupants)
+    yield from _listed("people and objects", people)
+    yield from _listed("to read or use", (f"{sign.name or sign.kind} {sign}" for sign in signs))
+    if exits:
+        yield from _listed("exits", _exits(exits))
+
+
+def _grid(left: int, top: int, rows: list[str]) -> Iterator[str]:
+    columns = [str(x) for x in range(left, left + len(rows[0]))]
     digits = max(map(len, columns), default=0)
     # A column's number reads downward.
     for digit in range(digits):
         yield "     " + " ".join(column.rjust(digits)[digit] for column in columns)
-    for y, row in enumerate(minimap.rows, top):
+    for y, row in enumerate(rows, top):
         yield f"{y:>4} {' '.join(row)}"
-    shown = set("".join(minimap.rows))
+    shown = set("".join(rows))
     yield from _listed("key", (f"{k} {name}" for k, name in MINIMAP_LEGEND.items() if k in shown))
 
 
 def _exits(exits: Exits) -> Iterator[str]:
+    places = Counter(warp.destination for warp in exits.warps)
     for warp in exits.warps:
+        lands = f" at {warp.lands_at}" if warp.lands_at and places[warp.destination] > 1 else ""
         note = " (walk_to cannot take it)" if warp.walk_to == "unsupported" else ""
-        yield f"{warp} to {warp.place or warp.destination or 'a place not yet decided'}{note}"
+        place = warp.place or warp.destination or "a place not yet decided"
+        yield f"{warp} to {place}{lands}{note or _NO_ROUTE * (warp.reachable is False)}"
     for edge in exits.connections or ():
         crossing = f" at {edge.crossing}" if edge.crossing else ""
-        yield f"{edge.direction} edge{crossing} to {edge.place or edge.destination}"
+        note = _NO_ROUTE * (edge.reachable is False)
+        yield f"{edge.direction} edge{crossing} to {edge.place or edge.destination}{note}"
 
 
 def _battle(battle: Battle, fighter: Member | None) -> Iterator[str]:
@@ -159,8 +201,16 @@ def _battle(battle: Battle, fighter: Member | None) -> Iterator[str]:
 
 
 def _move(move: Move) -> str:
-    power = f" power {move.power}," if move.power else ""
-    return f"{move.name} ({move.type},{power} PP {move.pp}/{move.max_pp})"
+    facts = [move.type]
+    if move.power:
+        facts.append(f"power {move.power}")
+    if move.accuracy not in (None, 0, 100):
+        facts.append(f"{move.accuracy}% to hit")
+    if move.effect not in (None, "hit"):
+        facts.append(f"{move.effect}")
+    if move.matchups and set(move.matchups) != {1}:
+        facts.append("/".join(f"×{factor:g}" for factor in move.matchups))
+    return f"{move.name} ({', '.join(facts)}, PP {move.pp}/{move.max_pp})"
 
 
 def _menu(menu: Menu) -> Iterator[str]:

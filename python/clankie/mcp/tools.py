@@ -1,4 +1,4 @@
-"""The tools: one for each action, `observe`, and the six of the original Clankie."""
+"""The tools: one for each action, the queries, and the six of the original Clankie."""
 
 import base64
 import json
@@ -67,6 +67,17 @@ class Observe(Request):
     """Also return the screen, with tile coordinates along its edges."""
 
 
+class Map(Request):
+    """All that has been seen of a place, and which exits can be reached. No time passes."""
+
+    place: actions.Name | None = None
+    """A map id or a place's name. Left out: where you are."""
+
+
+class Boxes(Request):
+    """List the Pokémon in the PC. No time passes."""
+
+
 class ObserveKind(Request):
     """For programs: the decoded state as a JSON array, and the screen. Models use observe."""
 
@@ -96,6 +107,8 @@ class Resume(Request):
 def game_tools(session: Driver, offered: tuple[str, ...]) -> Iterator[Tool]:
     calls = _Calls(session)
     yield Tool.of("observe", Observe, calls.observe, read_only=True)
+    yield Tool.of("map", Map, calls.map, read_only=True)
+    yield Tool.of("boxes", Boxes, calls.boxes, read_only=True)
     for tool in actions.tools(offered):
         schema = tool["input_schema"]
         schema["properties"]["picture"] = _PICTURE
@@ -120,6 +133,17 @@ class _Calls:
     async def observe(self, given: Observe) -> CallToolResult:
         view = await self._session.look()
         return answer(_scene(view), labelled_png(view) if given.picture else None)
+
+    async def map(self, given: Map) -> CallToolResult:
+        await self._session.look()
+        return answer(str(self._session.playthrough.body.chart(given.place)))
+
+    async def boxes(self, _: Boxes) -> CallToolResult:
+        await self._session.look()
+        if (stored := self._session.playthrough.body.boxes()) is None:
+            raise ClankieError("no boxes can be read in this game now")
+        lines = (f"box {it.box + 1}: {it.nickname}, {it.species} Lv{it.level}" for it in stored)
+        return answer("\n".join(lines) or "the boxes are empty")
 
     async def act(self, kind: str, given: Arguments) -> CallToolResult:
         if not isinstance(picture := given.pop("picture", None), bool | None):

@@ -6,6 +6,16 @@ use serde::Deserialize;
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub enum Action {}
 
+/// An action, with what every composite takes.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Order {
+    #[serde(flatten)]
+    pub action: Action,
+    #[serde(default)]
+    pub read_on: bool,
+}
+
 // How the contracts' aliases are stored.
 type Button = String;
 type Name = String;

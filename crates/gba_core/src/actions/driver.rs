@@ -5,6 +5,7 @@ use super::report::{Facts, Refusal, RefusalCode, Stop};
 use crate::buttons::Buttons;
 use crate::games::Game;
 use crate::games::atlas::Atlas;
+use crate::games::fixtures::Occupant;
 use crate::games::map::Player;
 use crate::games::menu::{Keyboard, Menu};
 use crate::games::scene::{Control, Dialog, Mode, Scene};
@@ -38,12 +39,14 @@ pub struct Driver<'a> {
     pub steady: u32,
     /// The battle screen has been up since this was last cleared.
     pub saw_battle: bool,
+    /// Reading goes through the opening of a battle.
+    pub read_on: bool,
 }
 
 impl<'a> Driver<'a> {
     pub fn new(pad: Pad<'a>, game: &'a dyn Game) -> Self {
         let scene = game.scene(&pad.memory());
-        Self { pad, game, facts: Facts::default(), scene, steady: 0, saw_battle: false }
+        Self { pad, game, facts: Facts::default(), scene, steady: 0, saw_battle: false, read_on: false }
     }
 
     pub fn atlas(&self) -> Atlas<'_> {
@@ -52,6 +55,10 @@ impl<'a> Driver<'a> {
 
     pub fn player(&self) -> Option<Player> {
         self.game.player(&self.pad.memory())
+    }
+
+    pub fn occupants(&self) -> Vec<Occupant> {
+        self.game.occupants(&self.pad.memory())
     }
 
     pub fn dialog(&self) -> Option<Dialog> {
@@ -95,12 +102,19 @@ impl<'a> Driver<'a> {
 
     /// Runs one update of the game, which is a frame unless the game lags.
     pub fn tick(&mut self, buttons: Buttons) -> Step {
+        let buttons = buttons | self.brake();
         self.pad.tick(buttons)?;
         while self.game.lagging(&self.pad.memory()) {
             self.pad.tick(buttons)?;
         }
         self.look();
         Ok(())
+    }
+
+    /// What keeps the player from rolling downhill.
+    fn brake(&self) -> Buttons {
+        let rolling = self.scene.control == Control::Free && self.game.rolling(&self.pad.memory());
+        if rolling { Buttons::B } else { Buttons::NONE }
     }
 
     fn look(&mut self) {
@@ -112,7 +126,7 @@ impl<'a> Driver<'a> {
 
     /// Runs the closing frame. Whatever is reported is decided after this.
     pub fn close(&mut self, outcome: Step<Stop>) -> Stop {
-        self.pad.close();
+        self.pad.close(self.brake());
         self.look();
         outcome.unwrap_or_else(|stop| stop)
     }

@@ -2,17 +2,17 @@
 
 pub mod catalogue;
 mod choosing;
+mod composing;
 mod driver;
+mod errands;
 mod orders;
 mod pad;
 mod reading;
 pub mod report;
-mod route;
+mod routing;
 mod script;
 mod session;
-mod trips;
 mod typing;
-mod walking;
 
 pub use pad::Seeder;
 pub use session::Session;

@@ -5,9 +5,11 @@ use super::driver::Driver;
 use super::report::{Refusal, RefusalCode};
 use super::script::{MenuScript, Pick, Proof, What, held, shortfall};
 use crate::games::ids::{find, slug};
-use crate::games::menu::MenuId;
+use crate::games::menu::{Menu, MenuId};
 use crate::games::scene::Control;
-use crate::games::team::{Battle, BattleKind, Condition, Member};
+use crate::games::team::{Battle, BattleKind, Condition, Item, Member};
+
+const HMS: [&str; 8] = ["cut", "fly", "surf", "strength", "flash", "rock-smash", "waterfall", "dive"];
 
 pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<MenuScript, Refusal> {
     let battle = commanding(d, &[])?;
@@ -40,7 +42,8 @@ pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<MenuScri
     let aim = target.map_or(What::Default, |target| What::Entry(vec![target.to_owned()]));
     let picks = [
         fight.optional(),
-        Pick::entry(MenuId::BattleMoveMenu, &known.id).subject(),
+        // Under Encore the game shows no list, and uses its one move.
+        Pick::entry(MenuId::BattleMoveMenu, &known.id).subject().optional(),
         Pick::new(MenuId::BattleTargetMenu, aim).optional(),
     ];
     Ok(MenuScript::new(picks, Proof::Moved))
@@ -64,6 +67,8 @@ pub fn switch_to(d: &Driver, slot: usize) -> Result<MenuScript, Refusal> {
         party_slot(slot).subject(),
         Pick::new(MenuId::PartyActionMenu, What::Entry(vec!["shift".into(), "send-out".into()]))
             .optional(),
+        // Where the one that is out is trapped.
+        Pick::back(MenuId::PartyMenu),
     ];
     Ok(MenuScript::new(picks, Proof::Switched))
 }
@@ -79,7 +84,8 @@ pub fn flee(d: &Driver) -> Result<MenuScript, Refusal> {
     Ok(MenuScript::new(picks, Proof::Fled))
 }
 
-pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<MenuScript, Refusal> {
+/// `chosen` is the move to forget for a TM or HM, and for another item the move to use it on.
+pub fn use_item(d: &Driver, name: &str, slot: Option<usize>, chosen: Option<&str>) -> Result<MenuScript, Refusal> {
     let menu = d.menu().map(|menu| menu.menu_id);
     let mut picks = if d.battle().is_some() {
         commanding(d, &[MenuId::Bag])?;
@@ -94,32 +100,69 @@ pub fn use_item(d: &Driver, name: &str, slot: Option<usize>) -> Result<MenuScrip
     } else {
         return Err(d.refuse(RefusalCode::CommandNotAvailable, "the bag cannot be opened now"));
     };
-    let items = d.game.bag(&d.pad.memory()).map(|bag| bag.items).unwrap_or_default();
-    let item = find(&items, name, |item| [&item.id, &item.name]);
-    let item = item
-        .ok_or_else(|| RefusalCode::ItemNotInBag.because(format!("the bag holds no {name:?}")))?;
-    let verbs = ["use", "open", "walk"].map(String::from);
-    let using = Pick::new(MenuId::ItemActionMenu, What::Entry(verbs.into()));
-    let listed = d.menu().is_some_and(|menu| menu.entry(&item.id).is_some());
-    if let Some(container) = d.game.container(&d.pad.memory(), item.pocket).filter(|_| !listed) {
-        picks.extend([Pick::new(MenuId::Bag, What::Item(container)), using.clone()]);
+    let item = in_bag(d, name)?;
+    let user = slot.map(|slot| member(d, slot)).transpose()?;
+    picks.extend(from_bag(d, &item, &["use", "open", "walk"]));
+    let yes = Pick::entry(MenuId::YesNo, "yes").optional();
+    picks.extend((item.pocket == "tm-hm").then(|| yes.clone()));
+    picks.extend(user.as_ref().map(|user| party_slot(user.slot).optional()));
+    if let Some(chosen) = chosen {
+        let user = user.as_ref().ok_or_else(|| {
+            RefusalCode::MemberUnavailable.because("a move goes with the slot of the member that knows it")
+        })?;
+        let index = find(&user.moves, chosen, |known| [&known.id, &known.name])
+            .and_then(|found| user.moves.iter().position(|known| known == found))
+            .ok_or_else(|| RefusalCode::MoveNotKnown.because(format!("{} does not know {chosen:?}", user.nickname)))?;
+        if item.teaches.is_some() && HMS.contains(&user.moves[index].id.as_str()) {
+            let reason = format!("{} is an HM's move, which cannot be forgotten", user.moves[index].name);
+            return Err(RefusalCode::CommandNotAvailable.because(reason));
+        }
+        picks.extend([yes, Pick::new(MenuId::MoveList, What::Nth(index)).optional()]);
     }
-    picks.extend([Pick::new(MenuId::Bag, What::Item(item.id.clone())).subject(), using]);
-    if item.pocket == "tm-hm" {
-        picks.push(Pick::entry(MenuId::YesNo, "yes").optional());
-    }
-    if let Some(slot) = slot {
-        picks.push(party_slot(member(d, slot)?.slot).optional());
-    }
-
     picks.extend([MenuId::Bag, MenuId::Bag, MenuId::StartMenu].map(Pick::back));
-    let count = (!item.reusable).then(|| held(d, &item.id));
-    Ok(MenuScript::new(picks, Proof::Used { item: item.id.clone(), count }))
+    let proof = match (item.teaches, user) {
+        (Some(taught), Some(user)) if user.moves.iter().all(|known| known.id != taught.id) => {
+            Proof::Knows(user.slot, taught.id)
+        }
+        _ => Proof::Used { count: (!item.reusable).then(|| held(d, &item.id)), item: item.id },
+    };
+    Ok(MenuScript::new(picks, proof))
+}
+
+/// The item of this name, or the TM or HM for this move.
+pub fn in_bag(d: &Driver, name: &str) -> Result<Item, Refusal> {
+    let items = d.game.bag(&d.pad.memory()).map(|bag| bag.items).unwrap_or_default();
+    let by_move: fn(&Item) -> [&str; 2] = |item| item.teaches.as_ref().map_or(["", ""], |it| [&it.id, &it.name]);
+    let item = find(&items, name, |item| [&item.id, &item.name]).or_else(|| find(&items, name, by_move));
+    item.cloned().ok_or_else(|| RefusalCode::ItemNotInBag.because(format!("the bag holds no {name:?}")))
+}
+
+/// From the open bag to an item, and the first of these commands that it has.
+pub fn from_bag(d: &Driver, item: &Item, verbs: &[&str]) -> Vec<Pick> {
+    let command = |verbs: &[&str]| {
+        Pick::new(MenuId::ItemActionMenu, What::Entry(verbs.iter().map(|&verb| verb.to_owned()).collect()))
+    };
+    let listed = d.menu().is_some_and(|menu| menu.entry(&item.id).is_some());
+    let mut picks = Vec::new();
+    if let Some(container) = d.game.container(&d.pad.memory(), item.pocket).filter(|_| !listed) {
+        picks.extend([Pick::new(MenuId::Bag, What::Item(container)), command(&["open", "use"])]);
+    }
+    picks.extend([Pick::new(MenuId::Bag, What::Item(item.id.clone())).subject(), command(verbs)]);
+    picks
+}
+
+/// Out of whichever of the field's menus are still open.
+pub fn leaving() -> [Pick; 4] {
+    [MenuId::PartyMenu, MenuId::Bag, MenuId::Bag, MenuId::StartMenu].map(Pick::back)
+}
+
+pub fn shop(d: &Driver) -> Result<Menu, Refusal> {
+    let menu = d.menu().filter(|menu| matches!(menu.menu_id, MenuId::ShopMenu | MenuId::ShopList));
+    menu.ok_or_else(|| d.refuse(RefusalCode::ShopNotOpen, "no shop's menu is open"))
 }
 
 pub fn buy(d: &Driver, name: &str, quantity: u16) -> Result<MenuScript, Refusal> {
-    let menu = d.menu().filter(|menu| matches!(menu.menu_id, MenuId::ShopMenu | MenuId::ShopList));
-    let menu = menu.ok_or_else(|| d.refuse(RefusalCode::ShopNotOpen, "no shop's menu is open"))?;
+    let menu = shop(d)?;
     if menu.menu_id == MenuId::ShopList {
         let ware = menu.entry(name).filter(|ware| ware.id != "cancel").ok_or_else(|| {
             RefusalCode::ItemNotSold
@@ -159,7 +202,7 @@ fn commanding(d: &Driver, also: &[MenuId]) -> Result<Battle, Refusal> {
     }
 }
 
-fn member(d: &Driver, slot: usize) -> Result<Member, Refusal> {
+pub fn member(d: &Driver, slot: usize) -> Result<Member, Refusal> {
     let members = d.game.party(&d.pad.memory()).map(|party| party.members).unwrap_or_default();
     let member = members.into_iter().find(|member| member.slot == slot);
     member.ok_or_else(|| {
@@ -167,6 +210,6 @@ fn member(d: &Driver, slot: usize) -> Result<Member, Refusal> {
     })
 }
 
-fn party_slot(slot: usize) -> Pick {
+pub fn party_slot(slot: usize) -> Pick {
     Pick::entry(MenuId::PartyMenu, &format!("party-slot-{slot}"))
 }

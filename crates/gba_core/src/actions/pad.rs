@@ -79,9 +79,9 @@ impl<'a> Pad<'a> {
         Ok(())
     }
 
-    /// Runs the drawn frame, with nothing held, that ends every action that ran.
-    pub fn close(&mut self) {
-        self.run(Buttons::NONE, Emulator::run);
+    /// Runs the drawn frame that ends every action that ran. It presses nothing new.
+    pub fn close(&mut self, kept: Buttons) {
+        self.run(self.held & kept, Emulator::run);
     }
 
     fn run(&mut self, held: Buttons, run: fn(&mut Emulator, u32, Buttons)) {

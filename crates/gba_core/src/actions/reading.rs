@@ -20,6 +20,25 @@ pub fn advance_dialog(d: &mut Driver) -> Result<Ending, Refusal> {
     Ok(reader.close(d, outcome))
 }
 
+/// Whether an action that ended like this has left text or a script to go through.
+pub fn has_more(d: &Driver, ending: Ending) -> bool {
+    let tried = matches!(ending.stop, Stop::ChoiceUnlisted | Stop::ScriptHolding);
+    !(tried || d.scene.input_ready() || d.scene.mode == Mode::Unknown)
+        && (d.pad.frames == 0 || !ending.stop.is_bound())
+}
+
+/// Reads on after an action. Its ending stands, unless the reading is cut short.
+pub fn read_on(d: &mut Driver, ended: Ending) -> Ending {
+    if d.pad.frames_left() == 0 {
+        return Ending { stop: Stop::FrameBoundReached, completed: false };
+    }
+    let told = |text: &Dialog| d.facts.transcript.last().is_some_and(|last| last.ends_with(&text.lines.join(" ")));
+    let mut reader = Reader::new(d, d.dialog().filter(told));
+    let outcome = reader.read(d);
+    let ending = reader.close(d, outcome);
+    if ending.completed { ended } else { ending }
+}
+
 #[derive(Default)]
 pub struct Reader {
     shown: Option<Dialog>,
@@ -107,6 +126,7 @@ impl Reader {
 
     /// Notes a new box, and how a battle ended.
     fn glance(&mut self, d: &mut Driver) {
+        self.in_battle |= d.read_on && d.scene.mode.is_battle();
         if self.in_battle && !d.watch_battle() && d.facts.battle_result.is_some() {
             (self.in_battle, self.after_battle) = (false, true);
         }
@@ -133,7 +153,7 @@ impl Reader {
     /// The stop that the screen shows at this frame, however briefly.
     fn shows(&self, d: &Driver) -> Option<Stop> {
         match (d.scene.mode, d.scene.control) {
-            (mode, _) if mode.is_battle() && !self.in_battle => Some(Stop::BattleStarted),
+            (mode, _) if mode.is_battle() && !self.in_battle && !d.read_on => Some(Stop::BattleStarted),
             (Mode::Unknown, _) => Some(Stop::ScreenUnknown),
             (_, Control::Choice) => Some(Stop::ChoiceOpen),
             (_, Control::Free) if self.in_battle || self.after_battle => Some(Stop::BattleEnded),

@@ -3,7 +3,8 @@
 use gba_schema::{Model, words};
 use serde::Serialize;
 
-use crate::games::map::{Occupant, Point};
+use crate::games::fixtures::Occupant;
+use crate::games::map::Point;
 use crate::games::menu::MenuId;
 use crate::games::team::Phase;
 
@@ -66,6 +67,22 @@ pub struct Walk {
     pub blocked_by: Option<Occupant>,
     /// For `interact`, once the target was reached: who or what was faced, or else the tile.
     pub faced: Option<String>,
+    pub passages: Vec<Passage>,
+    /// With [`Stop::Obstructed`]: what bars the way, and where.
+    pub obstacle: Option<String>,
+}
+
+#[words(PassageKind)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum PassageKind {}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+pub struct Passage {
+    #[serde(flatten)]
+    pub at: Point,
+    pub kind: PassageKind,
+    pub to: Option<Point>,
+    pub changed: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
@@ -98,6 +115,8 @@ pub struct Facts {
     pub battle_result: Option<Phase>,
     /// For `buy`: how many the bag gained.
     pub bought: Option<u16>,
+    pub sold: Option<u16>,
+    pub turned_back: Option<Point>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]

@@ -11,10 +11,12 @@ use crate::buttons::Buttons;
 use crate::games::ids::find;
 use crate::games::menu::{Entry, Menu, MenuId};
 use crate::games::scene::Control;
-use crate::games::team::Phase;
+use crate::games::team::{Condition, Member, Phase};
 
 /// The most pockets that lie to one side of another.
 const POCKETS: u32 = 4;
+/// As many as the PC has boxes.
+const MOST_VALUES: u32 = 14;
 
 #[derive(Clone, Debug)]
 pub enum What {
@@ -22,11 +24,16 @@ pub enum What {
     Entry(Vec<String>),
     /// The entry under the cursor.
     Default,
+    Nth(usize),
     /// An item, in whichever pocket.
     Item(String),
     /// A ware, if the player can pay for this many.
     Ware(String, u16),
     Amount(u16),
+    /// An option, stepped until it has this value.
+    Setting(&'static str, String),
+    /// Turns the PC's dial or its title to this box, and chooses nothing.
+    Box(u8),
     Back,
 }
 
@@ -83,6 +90,24 @@ pub enum Proof {
         item: String,
         count: u16,
     },
+    /// The bag holds fewer than `count` of the item.
+    Sold {
+        item: String,
+        count: u16,
+    },
+    /// The subject was chosen, and the player is free again.
+    Chosen,
+    /// The line was cast: the bag did not come back.
+    Cast,
+    Healed,
+    /// This member is in this slot.
+    Placed(usize, Box<Member>),
+    /// The member in this slot holds the item of this name.
+    Holds(usize, String),
+    /// The member in this slot knows the move with this id.
+    Knows(usize, String),
+    /// The party has this many members.
+    Party(usize),
 }
 
 /// What is left of an action. Kept when the budget runs out, so that repeating the action goes
@@ -95,6 +120,8 @@ pub struct MenuScript {
     /// The battle screen has been up since the subject was chosen.
     fought: bool,
     battle_result: Option<Phase>,
+    /// A menu has been backed out of since the subject was chosen.
+    backed_out: bool,
 }
 
 impl MenuScript {
@@ -105,7 +132,13 @@ impl MenuScript {
             selection: None,
             fought: false,
             battle_result: None,
+            backed_out: false,
         }
+    }
+
+    /// Goes through the script in the middle of another action, which is not closed.
+    pub fn play(&mut self, d: &mut Driver) -> Step<Stop> {
+        self.pick_all(d, &mut Reader::new(d, None))
     }
 
     pub fn run(&mut self, d: &mut Driver) -> Ending {
@@ -120,8 +153,10 @@ impl MenuScript {
         self.note_fighting(d);
         self.battle_result = d.facts.battle_result;
         d.facts.selection.clone_from(&self.selection);
-        if let Proof::Gained { item, count } = &self.proof {
-            d.facts.bought = Some(held(d, item).saturating_sub(*count));
+        match &self.proof {
+            Proof::Gained { item, count } => d.facts.bought = Some(held(d, item).saturating_sub(*count)),
+            Proof::Sold { item, count } => d.facts.sold = Some(count.saturating_sub(held(d, item))),
+            _ => {}
         }
         if ending.completed { self.judge(d, ending.stop) } else { ending }
     }
@@ -163,7 +198,16 @@ impl MenuScript {
         let entry = match &pick.what {
             What::Entry(names) => names.iter().find_map(|name| menu.entry(name)).cloned(),
             What::Default => menu.cursor.and_then(|cursor| menu.entries.get(cursor)).cloned(),
-            What::Back => Some(Entry::shortcut(Buttons::B, "Back")),
+            What::Nth(index) => menu.entries.get(*index).cloned(),
+            What::Back => {
+                self.backed_out |= self.selection.is_some();
+                Some(Entry::shortcut(Buttons::B, "Back"))
+            }
+            What::Setting(id, value) => {
+                let done = |menu: &Menu| menu.entry(id).is_some_and(|it| it.detail.as_ref() == Some(value));
+                return turn(d, reader, id, done);
+            }
+            What::Box(index) => return turn(d, reader, "next-box", |menu| menu.shown_box == Some(*index)),
             What::Item(name) => {
                 for way in ["next-pocket", "previous-pocket"] {
                     for _ in 0..POCKETS {
@@ -200,9 +244,18 @@ impl MenuScript {
 
     fn judge(&self, d: &Driver, stop: Stop) -> Ending {
         let menu = d.menu().map(|menu| menu.menu_id);
-        let asks_more = matches!(self.proof, Proof::Used { .. })
+        let asks_more = matches!(self.proof, Proof::Used { .. } | Proof::Knows(..))
             && matches!(menu, Some(MenuId::PartyMenu | MenuId::MoveList | MenuId::YesNo));
+        let members = d.game.party(&d.pad.memory()).map(|party| party.members).unwrap_or_default();
         let proven = match &self.proof {
+            Proof::Chosen => self.selection.is_some() && !self.backed_out,
+            Proof::Cast => !self.backed_out,
+            Proof::Healed => members.iter().all(is_rested),
+            Proof::Placed(slot, member) => members.get(*slot) == Some(&Member { slot: *slot, ..*member.clone() }),
+            Proof::Holds(slot, item) => members.get(*slot).is_some_and(|it| it.held_item.as_ref() == Some(item)),
+            Proof::Knows(slot, id) => members.get(*slot).is_some_and(|it| it.moves.iter().any(|known| known.id == *id)),
+            Proof::Party(size) => members.len() == *size,
+            Proof::Sold { item, count } => held(d, item) < *count,
             Proof::Read => true,
             Proof::Moved => menu != Some(MenuId::BattleMoveMenu),
             Proof::Switched => self.fought,
@@ -220,6 +273,24 @@ impl MenuScript {
             (false, _) => Ending { stop: Stop::Declined, completed: false },
         }
     }
+}
+
+fn is_rested(member: &Member) -> bool {
+    (member.current_hp, member.status) == (member.max_hp, Condition::Healthy)
+        && member.moves.iter().all(|known| known.pp == known.max_pp)
+}
+
+/// Chooses an entry that steps through values, until the menu is `done`.
+fn turn(d: &mut Driver, reader: &mut Reader, id: &str, done: impl Fn(&Menu) -> bool) -> Step {
+    for _ in 0..=MOST_VALUES {
+        let menu = d.menu().ok_or(Stop::MenuClosed)?;
+        if done(&menu) {
+            return Ok(());
+        }
+        choose(d, &menu, menu.entry(id).ok_or(Stop::EntryMissing)?)?;
+        reader.read(d)?;
+    }
+    Err(Stop::CursorStalled)
 }
 
 /// How many of an item the bag holds.

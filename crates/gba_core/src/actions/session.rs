@@ -1,30 +1,15 @@
 //! One game being played: its decoders, its seed, and what actions remember between turns.
 
-use super::catalogue::{Action, Limits, SETTLE_FRAMES};
+use super::catalogue::{Action, Limits, Order, SETTLE_FRAMES};
+use super::composing::{Recall, undecoded};
 use super::driver::{Driver, Ending};
 use super::pad::{Pad, Seeder, Step};
 use super::report::{Facts, Input, Refusal, RefusalCode, Report, Status};
-use super::script::{MenuScript, Proof};
-use super::walking::RouteMemory;
-use super::{choosing, orders, reading, trips, typing};
+use super::routing::{self, Chart, RouteMemory};
 use crate::buttons::Buttons;
 use crate::emulator::Emulator;
-use crate::games::map::Point;
-use crate::games::scene::Mode;
+use crate::games::scene::Control;
 use crate::games::{Observation, Profile};
-
-/// An action that ran out of budget after it had begun to change the game.
-struct Unfinished {
-    action: Action,
-    frame: u64,
-    script: MenuScript,
-}
-
-#[derive(Default)]
-struct Recall {
-    routes: RouteMemory,
-    unfinished: Option<Unfinished>,
-}
 
 pub struct Session {
     profile: Option<Profile>,
@@ -70,28 +55,41 @@ impl Session {
 
     /// The game ran by itself for `frames`, so an unfinished action may still be carried on.
     pub fn idled(&mut self, frames: u64) {
-        if let Some(left) = &mut self.recall.unfinished {
-            left.frame = left.frame.saturating_add(frames);
-        }
+        self.recall.idled(frames);
     }
 
     pub fn observe(&self, emulator: &Emulator) -> Observation {
-        let frame = emulator.frame();
-        match &self.profile {
-            Some(profile) => Observation::of(&*profile.game, &emulator.memory(), frame),
-            None => Observation { frame, ..Observation::default() },
+        let (frame, m) = (emulator.frame(), emulator.memory());
+        let Some(Profile { game, .. }) = &self.profile else {
+            return Observation { frame, ..Observation::default() };
+        };
+        let mut seen = Observation::of(&**game, &m, frame);
+        if let Some((world, player)) = seen.overworld.as_mut().zip(game.player(&m)) {
+            self.recall.routes.mark_landings(player.map, &mut world.exits);
         }
+        seen
     }
 
-    pub fn act(&mut self, emulator: &mut Emulator, action: &Action, limits: Limits) -> Report {
+    /// All that has been seen of a place, or of the player's.
+    pub fn chart(&mut self, emulator: &Emulator, place: Option<&str>) -> Result<Chart, Refusal> {
+        let profile = self.profile.as_ref().ok_or_else(|| undecoded("cartridge"))?;
+        routing::chart(&*profile.game, &emulator.memory(), &mut self.recall.routes, place)
+    }
+
+    pub fn act(&mut self, emulator: &mut Emulator, order: &Order, limits: Limits) -> Report {
         let (digest, frame) = (emulator.digest(), emulator.frame());
         let game = self.profile.as_ref().map(|profile| &*profile.game);
-        if let Some(player) = game.and_then(|game| game.player(&emulator.memory())) {
+        let m = emulator.memory();
+        if let Some((game, player)) = game.and_then(|game| Some((game, game.player(&m)?))) {
             self.recall.routes.visit(player.map);
+            let map = (game.scene(&m).control == Control::Free).then(|| game.map(&m, player.map));
+            if let Some(map) = map.flatten() {
+                self.recall.routes.survey(&map.mark(), &player);
+            }
         }
         let mut pad = Pad::new(emulator, seeder(self.profile.as_ref(), self.seed), limits);
         let mut facts = Facts::default();
-        let outcome = match (action, game) {
+        let outcome = match (&order.action, game) {
             _ if limits.max_frames == 0 => {
                 Err(RefusalCode::FrameBoundExceeded.because("the limit is 0 frames"))
             }
@@ -104,7 +102,7 @@ impl Session {
             (_, None) => Err(undecoded("cartridge")),
             (_, Some(game)) => {
                 let mut driver = Driver::new(pad, game);
-                let outcome = self.recall.compose(&mut driver, action, frame);
+                let outcome = self.recall.compose(&mut driver, order, frame);
                 (pad, facts) = (driver.pad, driver.facts);
                 outcome.map(Some)
             }
@@ -127,65 +125,8 @@ impl Session {
     }
 }
 
-impl Recall {
-    fn compose(&mut self, d: &mut Driver, action: &Action, frame: u64) -> Result<Ending, Refusal> {
-        let resumed = self.unfinished.take_if(|left| left.action == *action && left.frame == frame);
-        let mut script = match (resumed, action) {
-            (Some(left), _) => left.script,
-            _ if d.scene.mode == Mode::Unknown => return Err(undecoded("screen")),
-            (_, Action::WalkTo { x, y }) => {
-                return trips::walk_to(d, &mut self.routes, Point::new(*x, *y));
-            }
-            (_, Action::TravelTo { place }) => return trips::travel_to(d, &mut self.routes, place),
-            (_, Action::AdvanceDialog) => return reading::advance_dialog(d),
-            (_, Action::SelectMenuEntry { entry_id }) => {
-                return choosing::select_menu_entry(d, entry_id);
-            }
-            (_, Action::EnterText { text, submit }) => return typing::enter_text(d, text, *submit),
-            (_, Action::Interact { x, y }) => {
-                let (ending, reading) = trips::interact(d, &mut self.routes, Point::new(*x, *y))?;
-                if reading {
-                    self.keep(d, action, frame, ending, MenuScript::new([], Proof::Read));
-                }
-                return Ok(ending);
-            }
-            (_, Action::UseMove { r#move, target }) => {
-                orders::use_move(d, r#move, target.as_deref())?
-            }
-            (_, Action::SwitchTo { slot }) => orders::switch_to(d, *slot)?,
-            (_, Action::UseItem { item, slot }) => orders::use_item(d, item, *slot)?,
-            (_, Action::Flee) => orders::flee(d)?,
-            (_, Action::Buy { item, quantity }) => orders::buy(d, item, *quantity)?,
-            (_, Action::ButtonPress { .. } | Action::FrameAdvance { .. }) => {
-                unreachable!("raw actions need no driver")
-            }
-        };
-        let ending = script.run(d);
-        self.keep(d, action, frame, ending, script);
-        Ok(ending)
-    }
-
-    fn keep(
-        &mut self,
-        d: &Driver,
-        action: &Action,
-        began: u64,
-        ending: Ending,
-        script: MenuScript,
-    ) {
-        let frame = began + u64::from(d.pad.frames);
-        self.unfinished =
-            ending.stop.is_bound().then(|| Unfinished { action: action.clone(), frame, script });
-    }
-}
-
 fn seeder(profile: Option<&Profile>, seed: Option<u64>) -> Option<Seeder<'_>> {
     Some(Seeder { game: &*profile?.game, seed: seed? })
-}
-
-fn undecoded(what: &str) -> Refusal {
-    let reason = format!("this {what} is not decoded, so only raw presses and waiting work");
-    RefusalCode::SemanticStateUnavailable.because(reason)
 }
 
 fn button_press(pad: &mut Pad, name: &str, hold: u32, repeat: u32) -> Result<(), Refusal> {
@@ -216,6 +157,6 @@ fn raw(pad: &mut Pad, pattern: &[(Buttons, u32)], repeat: u32) -> Result<(), Ref
         .flat_map(|&(held, frames)| std::iter::repeat_n(held, frames as usize));
     let played: Step = frames.take(total as usize - 1).try_for_each(|held| pad.tick(held));
     debug_assert!(played.is_ok(), "the limits were checked");
-    pad.close();
+    pad.close(Buttons::NONE);
     Ok(())
 }

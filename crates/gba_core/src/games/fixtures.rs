@@ -1,5 +1,6 @@
 //! What stands on a map: occupants, things to read or use, tiles that start scripts, and gates.
 
+use gba_schema::Model;
 use serde::{Deserialize, Serialize};
 
 use super::map::Direction::{self, East, North, South, West};
@@ -31,7 +32,7 @@ pub enum Sight {
 }
 
 /// Someone or something that stands on a tile: a person, an item ball, a boulder.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Occupant {
     pub local_id: u8,
@@ -68,7 +69,7 @@ impl Occupant {
 }
 
 /// Something to read or use that is part of the scenery.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Sign {
     #[serde(flatten)]
     pub at: Point,
@@ -120,7 +121,7 @@ pub struct Tripwire {
     pub effect: Tripped,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tripped {
     Scene,
     Switch,
@@ -129,7 +130,7 @@ pub enum Tripped {
 }
 
 /// A turnstile, which the player turns by walking into an arm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Gate {
     /// It turns on the north-west corner of this tile.
     #[serde(flatten)]

@@ -9,6 +9,8 @@ pub enum Kind {
     Move,
     Species,
     Type,
+    /// What a move does.
+    Effect,
 }
 
 const TYPES: &str = "normal fighting flying poison ground rock bug ghost steel ??? fire water
@@ -17,9 +19,10 @@ const TYPES: &str = "normal fighting flying poison ground rock bug ghost steel ?
 impl Kind {
     /// By number. `-` stands for a number that is not used.
     fn table(self) -> &'static [&'static str] {
-        static TABLES: LazyLock<[Vec<&str>; 4]> = LazyLock::new(|| {
+        static TABLES: LazyLock<[Vec<&str>; 5]> = LazyLock::new(|| {
             let (items, moves) = (include_str!("ids/items.txt"), include_str!("ids/moves.txt"));
-            let tables = [items, moves, include_str!("ids/species.txt"), TYPES];
+            let (species, effects) = (include_str!("ids/species.txt"), include_str!("ids/effects.txt"));
+ let tables = [items, moves, species, TYPES, effects];
             tables.map(|table| table.split_ascii_whitespace().collect())
         });
         &TABLES[self as usize]

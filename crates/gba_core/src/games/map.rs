@@ -137,6 +137,7 @@ bitflags::bitflags! {
         const DIVE = 32;
         /// Strength has been used since the player came here.
         const STRENGTH_IN_USE = 64;
+        const FLY = 128;
     }
 }
 

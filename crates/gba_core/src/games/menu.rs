@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::ids;
 pub use super::ids::slug;
+use super::team::Move;
 use crate::buttons::Buttons;
 
 /// Which menu this is. Composite actions find their way by these and by the entry ids named here.
@@ -100,7 +101,7 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Menu {
     pub menu_id: MenuId,
@@ -111,6 +112,11 @@ pub struct Menu {
     pub text: Vec<String>,
     /// The number being set on a [`MenuId::Quantity`].
     pub amount: Option<u16>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_move: Option<Move>,
+    /// The PC's box that is shown.
+    #[serde(skip)]
+    pub shown_box: Option<u8>,
     #[serde(skip)]
     pub cell: usize,
     #[serde(skip)]
@@ -133,6 +139,8 @@ impl Menu {
             entries,
             text: Vec::new(),
             amount: None,
+            new_move: None,
+            shown_box: None,
             cell,
             layout: Layout::Grid(1),
         }

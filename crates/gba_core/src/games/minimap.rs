@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use gba_schema::Model;
 use serde::Serialize;
 
 use super::fixtures::{Sight, Tripped};
@@ -10,7 +11,7 @@ use super::map::{Ground, Map, Point, Tile};
 pub const RADIUS: i32 = 12;
 pub const UNSEEN: char = '?';
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Minimap {
     pub top_left: Point,

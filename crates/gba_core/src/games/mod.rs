@@ -23,10 +23,10 @@ use crate::emulator::Cartridge;
 use crate::memory::Memory;
 use fixtures::Occupant;
 use map::{FieldMoves, Map, MapKey, Place, Player};
-use menu::{Keyboard, Menu};
-use overworld::Overworld;
+use menu::{Entry, Keyboard, Menu};
+use overworld::{Overworld, Safari};
 use scene::{Dialog, Scene};
-use team::{Bag, Battle, Party, Trainer};
+use team::{Bag, Battle, Party, Storage, Trainer};
 
 /// The decoders of one cartridge. Each gives `None` where its view does not apply or cannot be
 /// trusted, and none may panic or hang on any memory.
@@ -57,12 +57,22 @@ pub trait Game: hidden::Hidden + art::Art + Send + Sync {
     fn rolling(&self, _m: &Memory) -> bool {
         false
     }
+    fn safari(&self, _m: &Memory) -> Option<Safari> {
+        None
+    }
+    /// The entries that the map for Fly would have.
+    fn landings(&self, _m: &Memory) -> Vec<Entry> {
+        Vec::new()
+    }
     fn place(&self, m: &Memory, key: MapKey) -> Place;
     /// The maps that the game itself remembers as visited.
     fn visited(&self, m: &Memory) -> Vec<MapKey>;
 
     fn party(&self, m: &Memory) -> Option<Party>;
     fn bag(&self, m: &Memory) -> Option<Bag>;
+    fn storage(&self, _m: &Memory) -> Option<Storage> {
+        None
+    }
     /// The item that has to be opened to reach this pocket, if the bag does not show it itself.
     fn container(&self, _m: &Memory, _pocket: &str) -> Option<String> {
         None
@@ -106,7 +116,7 @@ pub fn identify(cartridge: &Cartridge, symbols: Option<&str>) -> Result<Option<P
     match symbols {
         Some(symbols) => gen3::with_symbols(cartridge.bytes(), symbols).map(Some),
         None => {
- Ok(recognise(&cartridge.sha1()).or_else(|| gen3::modified(cartridge.bytes()).ok()))
+ Ok(recognise(&cartridge.sha1()).or_else(|| gen3::modified(cartridge.bytes()).ok()?))
 }
     }
 }

@@ -74,6 +74,11 @@ impl Stride {
         self.from.at.step(self.direction)
     }
 
+    /// Through a warp whose other end is not decided yet.
+    pub fn leads_nowhere(&self) -> bool {
+        self.to.map == self.from.map && self.warp == Some(self.to.at)
+    }
+
     pub fn leaves_map(&self) -> bool {
         self.warp.is_some() || self.to.map != self.from.map
     }
@@ -84,6 +89,11 @@ impl Footing {
         let elevation = if tile.elevation == BRIDGE { self.elevation } else { tile.elevation };
         let setting = if map == self.map { self.setting } else { 0 };
         Self { map, at, elevation, setting, momentum: None, ..self }
+    }
+
+    pub fn can_fish(self, tile: Tile) -> bool {
+        let still = matches!(tile.ground, Ground::Water | Ground::DeepWater) && !tile.solid;
+        still && if self.surfing { self.is_level_with(tile) } else { self.elevation == SHORE && !self.is_level_with(tile) }
     }
 
     fn is_level_with(self, tile: Tile) -> bool {

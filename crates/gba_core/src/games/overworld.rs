@@ -1,16 +1,18 @@
 //! The map around the player, as a mind is shown it.
 
+use std::ops::Range;
+
 use gba_schema::Model;
 use serde::Serialize;
 
 use super::Game;
 use super::atlas::Atlas;
 use super::fixtures::{Gate, Occupant, Sign};
-use super::map::{Direction, Gait, Ground, Map, Player, Point, Seam, Tile, Trigger, Warp};
+use super::map::{Direction, Gait, Ground, Map, Point, Seam, Tile, Trigger, Warp};
 use super::minimap::{Minimap, RADIUS, span};
 use crate::memory::Memory;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Overworld {
     pub position: Position,
@@ -25,6 +27,14 @@ pub struct Overworld {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gates: Option<Vec<Gate>>,
     pub exits: Exits,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub safari: Option<Safari>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Model)]
+pub struct Safari {
+    pub steps: u16,
+    pub balls: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
@@ -61,7 +71,7 @@ pub struct Neighbour {
     pub metatile_id: Option<u16>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
 pub struct Exits {
     pub warps: Vec<WarpExit>,
     pub connections: Vec<Connection>,
@@ -129,18 +139,19 @@ impl Overworld {
             },
             minimap: Minimap::around(&map, player.at),
             occupants: map.occupants.iter().filter(|o| o.in_sight()).cloned().collect(),
-            signs: signs(&map, player.at),
+            signs: signs(&map, span(player.at.x, RADIUS, map.width), span(player.at.y, RADIUS, map.height)),
             gates: (!map.gates.is_empty()).then(|| map.gates.clone()),
-            exits: Exits::of(&atlas, &map, &player),
+            exits: Exits::of(&atlas, &map, player.at, player.gait.is_afloat()),
+            safari: game.safari(m),
         })
     }
 }
 
-/// The map's signs, and the computers near the player.
-fn signs(map: &Map, player: Point) -> Vec<Sign> {
+/// The map's signs, and the computers in this part of it.
+pub fn signs(map: &Map, columns: Range<i32>, rows: Range<i32>) -> Vec<Sign> {
     let mut signs = map.signs.clone();
-    for y in span(player.y, RADIUS, map.height) {
-        for at in span(player.x, RADIUS, map.width).map(|x| Point::new(x, y)) {
+    for y in rows {
+        for at in columns.clone().map(|x| Point::new(x, y)) {
             if map.tile(at).is_some_and(|tile| tile.ground == Ground::Computer) {
                 signs.retain(|sign| sign.at != at);
                 signs.push(Sign { kind: "pc", ..Sign::plain(at, Some(Direction::North)) });
@@ -151,10 +162,11 @@ fn signs(map: &Map, player: Point) -> Vec<Sign> {
 }
 
 impl Exits {
-    pub fn of(atlas: &Atlas, map: &Map, player: &Player) -> Self {
+    /// An edge's crossing is the one nearest to `near`.
+    pub fn of(atlas: &Atlas, map: &Map, near: Point, surfing: bool) -> Self {
         Self {
             warps: map.warps.iter().map(|warp| WarpExit::of(atlas, warp)).collect(),
-            connections: map.seams.iter().map(|s| Connection::of(atlas, map, player, s)).collect(),
+            connections: map.seams.iter().map(|s| Connection::of(atlas, map, s, near, surfing)).collect(),
         }
     }
 }
@@ -170,14 +182,13 @@ impl WarpExit {
 }
 
 impl Connection {
-    fn of(atlas: &Atlas, map: &Map, player: &Player, seam: &Seam) -> Self {
+    fn of(atlas: &Atlas, map: &Map, seam: &Seam, near: Point, surfing: bool) -> Self {
         let edge: Vec<Point> = match seam.direction {
             Direction::North => (0..map.width).map(|x| Point::new(x, 0)).collect(),
             Direction::South => (0..map.width).map(|x| Point::new(x, map.height - 1)).collect(),
             Direction::West => (0..map.height).map(|y| Point::new(0, y)).collect(),
             Direction::East => (0..map.height).map(|y| Point::new(map.width - 1, y)).collect(),
         };
-        let surfing = player.gait.is_afloat();
         let open = |tile: Option<Tile>| {
             tile.is_some_and(|tile| !tile.solid && (surfing || !tile.ground.is_water()))
         };
@@ -187,7 +198,7 @@ impl Connection {
             .filter(|&at| open(map.tile(at)))
             .map(|at| at.step(seam.direction))
             .filter(|&at| open(other.as_ref().and_then(|other| other.tile(seam.across(at)))))
-            .min_by_key(|at| at.distance(player.at));
+            .min_by_key(|at| at.distance(near));
         let place = atlas.place(seam.to);
         let (direction, destination) = (seam.direction, place.id);
         Self { direction, destination, place: place.name, crossing, reachable: None }

@@ -7,7 +7,7 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Condition {}
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Move {
     pub move_id: u16,
@@ -19,9 +19,25 @@ pub struct Move {
     pub power: u8,
     pub pp: u8,
     pub max_pp: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accuracy: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effect: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matchups: Option<Vec<f32>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Model)]
+#[serde(rename_all = "camelCase")]
+pub struct Stats {
+    pub attack: u16,
+    pub defense: u16,
+    pub speed: u16,
+    pub special_attack: u16,
+    pub special_defense: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Member {
     /// The place in the party as its menu shows it, from 0.
@@ -39,14 +55,43 @@ pub struct Member {
     pub moves: Vec<Move>,
     pub held_item: Option<String>,
     pub is_egg: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub experience: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ability: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nature: Option<&'static str>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
+#[serde(rename_all = "camelCase")]
+pub struct Boxed {
+    pub r#box: u8,
+    pub slot: u8,
+    pub species_id: u16,
+    pub species: String,
+    pub species_slug: String,
+    pub nickname: String,
+    pub level: u8,
+}
+
+/// The PC's boxes.
+pub struct Storage {
+    /// The box that the PC opens on.
+    pub open: u8,
+    pub boxes: u8,
+    pub slots: u8,
+    pub stored: Vec<Boxed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 pub struct Party {
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Item {
     /// `items`, `key-items`, `poke-balls`, `tm-hm` or `berries`.
@@ -55,17 +100,21 @@ pub struct Item {
     pub id: String,
     pub name: String,
     pub count: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teaches: Option<Move>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub learners: Option<Vec<usize>>,
     /// Using it does not use it up.
     #[serde(skip)]
     pub reusable: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 pub struct Bag {
     pub items: Vec<Item>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 pub struct Trainer {
     pub name: String,
     /// `boy` or `girl`; `None` in a game that does not ask.
@@ -75,7 +124,7 @@ pub struct Trainer {
 }
 
 /// An opponent as a player sees it: a health bar, and no moves.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Opponent {
     pub species_id: u16,
@@ -103,7 +152,7 @@ impl Phase {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Model)]
+#[derive(Clone, Debug, PartialEq, Serialize, Model)]
 #[serde(rename_all = "camelCase")]
 pub struct Battle {
     pub kind: BattleKind,

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::ClankieError;
 use super::emulator::PyEmulator;
 use crate::actions::Session;
-use crate::actions::catalogue::{Action, Limits};
+use crate::actions::catalogue::{Limits, Order};
 use crate::games;
 
 #[pyclass(name = "Session", module = "clankie._core", frozen)]
@@ -110,6 +110,18 @@ impl PySession {
         json(&self.lock(py).observe(&self.emulator.get().lock(py)))
     }
 
+    fn chart(&self, py: Python, place: Option<&str>) -> PyResult<Vec<u8>> {
+        let chart = self.lock(py).chart(&self.emulator.get().lock(py), place);
+        chart.map(|chart| json(&chart)).map_err(|refusal| ClankieError::new_err(refusal.reason))
+    }
+
+    /// `null` where the game has no boxes, or none can be read now.
+    fn boxes(&self, py: Python) -> Vec<u8> {
+        let (session, emulator) = (self.lock(py), self.emulator.get().lock(py));
+        let storage = session.profile().and_then(|profile| profile.game.storage(&emulator.memory()));
+        json(&storage.map(|storage| storage.stored))
+    }
+
     fn act(
         &self,
         py: Python,
@@ -117,7 +129,7 @@ impl PySession {
         max_inputs: u32,
         max_frames: u32,
     ) -> PyResult<Vec<u8>> {
-        let action: Action = serde_json::from_slice(action)
+        let action: Order = serde_json::from_slice(action)
             .map_err(|error| ClankieError::new_err(format!("not an action: {error}")))?;
         let session = &mut *self.lock(py);
         let limits = Limits { max_inputs, max_frames };

@@ -3,11 +3,29 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from clankie.contracts.actions import Action, Buy, Interact
+from clankie.contracts.actions import Action, Buy, Heal, Interact, Push, Sell
 from clankie.contracts.observations import Observation
-from clankie.contracts.results import Report, Status, StopReason, Typing, Walk
+from clankie.contracts.results import Passage, Report, Status, StopReason, Typing, Walk
 from clankie.contracts.text import quote
 from clankie.loop.effects.state import battle_began, battle_ending, count
+
+_PASSAGES = {
+    "cut": "cut the tree at {at}",
+    "rock_smash": "smashed the rock at {at}",
+    "strength": "used Strength",
+    "surf": "began to surf at {at}",
+    "waterfall": "climbed the waterfall at {at}",
+    "dive": "dived at {at}",
+    "surface": "surfaced from {at}",
+    "door": "opened the door at {at}",
+    "lift": "worked the lift",
+    "pad": "{at} sent you to {to}",
+    "fall": "fell through the floor at {at}",
+    "carried": "were carried from {at} to {to}",
+    "switch": "stepped on the switch at {at}{changed}",
+    "gate": "turned a gate at {at}",
+    "boulder": "pushed the boulder from {at} to {to}",
+}
 
 
 def account(
@@ -15,19 +33,26 @@ def account(
 ) -> Iterator[str]:
     if report.walk:
         yield from _walk(action, report, report.walk, after)
+        yield from _passages(report.walk.passages)
     if report.typing:
         yield _typing(report.typing)
     if isinstance(action, Buy) and report.bought is not None:
         ware = report.selection.label if report.selection else action.item
         short = "" if report.bought == action.quantity else f" of the {action.quantity} asked for"
         yield f"bought {report.bought} {ware}{short}"
+    elif isinstance(action, Sell) and report.sold is not None:
+        yield f"sold {report.sold} {report.selection.label if report.selection else action.item}"
     elif selection := report.selection:
         yield f"{'chose' if selection.confirmed else 'did not choose'} {selection.label}"
     if report.transcript:
         boxes = count(len(report.transcript), "box", "boxes")
         yield f"read {boxes}: {' '.join(map(quote, report.transcript))}"
-    if report.battle_result and (ending := battle_ending(report.battle_result)):
+    if report.battle_result and (ending := battle_ending(report.battle_result, before)):
         yield ending
+    if isinstance(action, Heal) and report.status is Status.COMPLETED:
+        yield "the party is healed"
+    if report.turned_back:
+        yield f"you were turned back from {report.turned_back}, which routes now keep off"
     if report.stop_reason and (stop := _stop(report.stop_reason, report)):
         yield stop
     told = report.stop_reason in (StopReason.BATTLE, StopReason.BATTLE_STARTED)
@@ -55,7 +80,10 @@ def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Ite
         place = entered or (world.place if world else "another map")
         yield f"{walked + ' and ' if walk.steps else ''}entered {place}{at}"
     elif _faced(action, report, walk):
-        yield f"{walked + ' and ' if walk.steps else ''}faced {walk.faced or walk.target}"
+        where = f" in {walk.entered[-1]}" if walk.entered else ""
+        yield f"{walked + ' and ' if walk.steps else ''}faced {walk.faced or walk.target}{where}"
+    elif isinstance(action, Push):
+        yield f"{walked}{f', now{at}' if at else ''}"
     elif report.stop_reason is StopReason.ARRIVED:
         where = f" in {walk.destination}" if walk.destination else ""
         moved = walk.steps or entered
@@ -64,14 +92,20 @@ def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Ite
         start = walked if walk.steps else "took no step"
         through = f", entered {entered}" if entered else ""
         now = f", now{at}" if world else ""
-        yield f"{start} toward {walk.destination or walk.target}{through}{now}"
+        yield f"{start} toward {walk.destination or walk.target or 'water'}{through}{now}"
 
 
 def _faced(action: Action, report: Report, walk: Walk) -> bool:
     if not isinstance(action, Interact):
-        return False
+        return walk.faced is not None
     answered = report.status is Status.COMPLETED or report.stop_reason is StopReason.NO_RESPONSE
     return answered or walk.faced is not None
+
+
+def _passages(passages: list[Passage]) -> Iterator[str]:
+    for passage in passages:
+        changed = f", which changed {count(passage.changed or 0, 'thing', 'things')} on this map"
+        yield _PASSAGES[passage.kind].format(at=passage, to=passage.to, changed=changed)
 
 
 def _typing(typing: Typing) -> str:
@@ -130,6 +164,8 @@ def _stop(reason: StopReason, report: Report) -> str | None:
             tile = report.walk and report.walk.blocked_at
             stopped = f"could not enter {tile}" if tile else "could not go on"
             return f"{stopped}, and the cause is unknown: check who is nearby"
+        case StopReason.OBSTRUCTED:
+            return report.walk.obstacle if report.walk else None
         case StopReason.NO_RESPONSE:
             return "A opened nothing"
         case StopReason.DECLINED:

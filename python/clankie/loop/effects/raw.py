@@ -93,7 +93,9 @@ def _movement(action: Action, before: Observation, after: Observation) -> Iterat
         turned = was.facing != now.facing
         if turned:
             yield f"turned to face {now.facing}"
-        if direction := failed_direction(action, before, after):
+        if pushed := _pushed(was, now):
+            yield pushed
+        elif direction := failed_direction(action, before, after):
             # Someone who was there on only one side of the press may not have been the cause.
             cause = obstacle(now, direction)
             if cause and cause == obstacle(was, direction):
@@ -102,6 +104,16 @@ def _movement(action: Action, before: Observation, after: Observation) -> Iterat
                 yield "did not move, and the cause is unknown: check who is nearby"
         elif before.free and after.free and _is_one_a(action):
             yield "A opened nothing"
+
+
+def _pushed(was: Overworld, now: Overworld) -> str | None:
+    ahead = now.surroundings and now.surroundings.ahead
+    boulder = ahead and was.occupant_at(ahead.x, ahead.y)
+    if not (boulder and boulder.name.endswith("boulder")):
+        return None
+    same = (it for it in now.occupants or () if it.local_id == boulder.local_id)
+    moved = next((it for it in same if (it.x, it.y) != (boulder.x, boulder.y)), None)
+    return f"pushed the boulder from {boulder} to {moved}" if moved else None
 
 
 def _is_one_a(action: Action) -> bool:
@@ -114,7 +126,7 @@ def _battle(before: Observation, after: Observation) -> Iterator[str]:
     if battle_began(before, after):
         yield "a battle started"
     elif was and now:
-        if was.phase is not now.phase and (ending := battle_ending(now.phase)):
+        if was.phase is not now.phase and (ending := battle_ending(now.phase, before)):
             yield ending
         elif was.opponent != now.opponent or before.fighter != after.fighter:
             yield "the battle moved on"

@@ -17,7 +17,7 @@ def battle_began(before: Observation, after: Observation) -> bool:
     return after.scene.mode.is_battle and not (before.battle or before.scene.mode.is_battle)
 
 
-def battle_ending(phase: Phase) -> str | None:
+def battle_ending(phase: Phase, before: Observation) -> str | None:
     match phase:
         case Phase.AWAITING_INPUT | Phase.RESOLVING:
             return None
@@ -28,7 +28,8 @@ def battle_ending(phase: Phase) -> str | None:
         case Phase.FLED:
             return "got away"
         case Phase.CAUGHT:
-            return "caught the opponent"
+            shown = before.battle is not None and before.battle.kind == "tutorial"
+            return "the lesson's teacher caught the opponent" if shown else "caught the opponent"
         case Phase.OPPONENT_FLED:
             return "the opponent fled"
         case Phase.ENDED:

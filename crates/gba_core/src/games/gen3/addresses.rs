@@ -123,5 +123,12 @@ addresses! {
         gates: "sRotatingGate_PuzzleConfig",
         gate_count: "sRotatingGate_PuzzleCount",
         gate_shapes: "sRotatingGate_ArmLayout",
+        safari_steps: "gSafariZoneStepCounter" | "sSafariZoneStepCounter",
+        safari_balls: "gNumSafariBalls",
+        type_chart: "gTypeEffectiveness",
+        ability_names: "gAbilityNames",
+        experience_tables: "gExperienceTables",
+        disc_moves: "sTMHMMoves",
+        disc_learners: "sTMHMLearnsets" | "gTMHMLearnsets",
     }
 }

@@ -63,7 +63,7 @@ impl Art for Gen3 {
         let keys = (0..64).flat_map(|group| (0..128).map(move |map| MapKey(group << 8 | map)));
         let by_header: BTreeMap<_, _> = keys
             .filter_map(|key| Some((snapshot.header(key)?, key)))
-            .filter(|(header, _)| self.maps.contains_key(header))
+            .filter(|&(header, key)| self.maps.get(key.0, header).is_some())
             .collect();
         by_header.into_values().collect()
     }

@@ -45,6 +45,7 @@ impl Snapshot<'_> {
                 name: self.item_name(item_id),
                 count: self.m.u16(slot + 2) ^ key,
                 reusable: important || FLUTES.contains(&item_id),
+                ..Item::default()
             }
         };
         held.map(item).collect()
@@ -61,6 +62,15 @@ impl Snapshot<'_> {
 
     pub fn bag(&self) -> Option<Bag> {
         let own = self.playing() && !self.replaying() && !self.in_lesson();
-        own.then(|| Bag { items: (0..5).flat_map(|index| self.pocket(index)).collect() })
+        let mut items: Vec<_> = own.then(|| (0..5).flat_map(|index| self.pocket(index)).collect())?;
+        let pupil = |(slot, index)| {
+            let stored = self.stored(self.party_slot(index))?;
+            (stored.species() != 0 && !stored.is_egg()).then_some((slot, stored.species()))
+        };
+        let party: Vec<_> = self.menu_order().into_iter().enumerate().filter_map(pupil).collect();
+        for item in &mut items {
+            (item.teaches, item.learners) = self.lesson(item.item_id, &party).unzip();
+        }
+        Some(Bag { items })
     }
 }

@@ -181,6 +181,13 @@ impl<'a> Snapshot<'a> {
         let fighter = self.m.u32(self.battler(chooser) + 0x48);
         let is_fighter = |&index: &usize| self.m.u32(self.party_slot(index)) == fighter;
         let choosing = matches!(self.focus(), Focus::Choice(_));
+        let second_opponent = self.battle_has(DOUBLE).then(|| self.opponent(3)).flatten();
+        let mut moves = if fights { self.battler_moves(chooser) } else { Vec::new() };
+        // A ghost's types are not known.
+        for known in moves.iter_mut().filter(|known| known.power > 0 && opponent.species_id != 0) {
+            let foes = [1, 3].into_iter().take(1 + usize::from(second_opponent.is_some()));
+            known.matchups = foes.map(|foe| self.matchup(known.move_id, self.battler(foe) + 0x21)).collect();
+        }
         Some(Battle {
             kind,
             phase: self.outcome().unwrap_or(if choosing {
@@ -189,14 +196,14 @@ impl<'a> Snapshot<'a> {
                 Phase::Resolving
             }),
             opponent,
-            second_opponent: self.battle_has(DOUBLE).then(|| self.opponent(3)).flatten(),
+            second_opponent,
             partner: self.has_partner().then(|| self.opponent(2)).flatten(),
             active_party_slot: self
                 .menu_order()
                 .iter()
                 .position(is_fighter)
                 .filter(|_| fights && !self.loading()),
-            moves: if fights { self.battler_moves(chooser) } else { Vec::new() },
+            moves,
         })
     }
 

@@ -3,13 +3,14 @@
 use super::Snapshot;
 use super::engines::Region;
 use super::roles::Screen;
-use super::script::{Destination, DryRun, Outcome, Premise};
+use super::script::{Destination, Forecast, Outcome, Premise};
 use super::terrain::{DOOR, GEYSER, OPEN_DOOR, trigger};
 use crate::games::fixtures::Gate;
 use crate::games::map::Direction::{self, East, North, South, West};
 use crate::games::map::{
     FieldMoves, Gait, Ground, Level, Map, MapKey, Player, Point, Seam, Trigger, Warp,
 };
+use crate::games::overworld::Safari;
 use crate::memory::Memory;
 
 /// `DIR_SOUTH` is 1, and so is `CONNECTION_SOUTH`.
@@ -22,7 +23,8 @@ const MOST_MAP_SCRIPTS: u32 = 32;
 const ENTRY_SCRIPTS: [u8; 4] = [3, 1, 5, 6];
 const FRAME_SCRIPTS: u8 = 2;
 /// Each field move's number, and the badge that it takes in Kanto and in Hoenn.
-const FIELD_MOVES: [(FieldMoves, u16, [u16; 2]); 6] = [
+const FIELD_MOVES: [(FieldMoves, u16, [u16; 2]); 7] = [
+    (FieldMoves::FLY, 19, [2, 5]),
     (FieldMoves::CUT, 15, [1, 0]),
     (FieldMoves::ROCK_SMASH, 249, [5, 2]),
     (FieldMoves::STRENGTH, 70, [3, 3]),
@@ -57,7 +59,7 @@ pub struct Site<'a> {
     header: u32,
     pub symbol: &'a str,
     pub layout: u32,
-    pub run: DryRun<'a>,
+    pub run: Forecast<'a>,
     /// What its scripts will do on entry. On the current map they have done it.
     pub entry: Outcome,
 }
@@ -110,6 +112,12 @@ impl Snapshot<'_> {
         self.engine.region == Region::Kanto && matches!(behaviour, 0xD0 | 0xD1)
     }
 
+    pub fn safari(&self) -> Option<Safari> {
+        let (steps, balls) = (self.m.u16(self.at.safari_steps), self.m.u8(self.at.safari_balls));
+        (self.at.safari_steps != 0 && self.flag(self.engine.save.on_safari))
+            .then_some(Safari { steps, balls })
+    }
+
     pub fn field_moves(&self) -> FieldMoves {
         let members = self.party().map(|party| party.members).unwrap_or_default();
         let known = |id| members.iter().flat_map(|m| &m.moves).any(|each| each.move_id == id);
@@ -124,7 +132,7 @@ impl Snapshot<'_> {
 
     pub fn map(&self, key: MapKey) -> Option<Map> {
         let (header, current) = (self.header(key)?, key == self.current_map());
-        let on_entry = DryRun::new(self, Premise::OnEntry);
+        let on_entry = Forecast::new(self, Premise::OnEntry);
         let scripts = ENTRY_SCRIPTS.iter().filter_map(|&kind| self.map_script(header, kind));
         let entry = scripts.fold(Outcome::default(), |before, at| on_entry.first(at, before));
         let swapped = entry.layout.filter(|_| !current).and_then(|id| self.layout_by_id(id));
@@ -146,9 +154,9 @@ impl Snapshot<'_> {
         if map.tiles.iter().any(|tile| matches!(tile.ground, Ground::Hole | Ground::Cracked)) {
             map.below = entry.hole.or_else(|| self.fall(header)).map(|map| Level { map, at: None });
         }
-        let symbol = self.game.maps.get(&header).map_or("", String::as_str);
+        let symbol = self.game.maps.get(key.0, header).unwrap_or_default();
         let (run, entry) =
-            if current { (DryRun::new(self, Premise::Now), Outcome::default()) } else { (on_entry, entry) };
+            if current { (Forecast::new(self, Premise::Now), Outcome::default()) } else { (on_entry, entry) };
         let site = Site { m: self.m, header, symbol, layout, run, entry };
         map.occupants = if current { self.occupants() } else { self.expected_occupants(&site) };
         map.occupants.retain(|o| (0..width).contains(&o.at.x) && (0..height).contains(&o.at.y));

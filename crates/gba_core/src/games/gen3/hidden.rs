@@ -11,11 +11,6 @@ const BATTLER_SIZE: u32 = 0x58;
 /// The first flags are cleared on entering a map.
 const TEMPORARY_FLAG_BYTES: usize = 4;
 const VARIABLES: std::ops::Range<u16> = 0x4000..0x4100;
-const NATURES: [&str; 25] = [
-    "Hardy", "Lonely", "Brave", "Adamant", "Naughty", "Bold", "Docile", "Relaxed", "Impish", "Lax",
-    "Timid", "Hasty", "Serious", "Jolly", "Naive", "Modest", "Mild", "Quiet", "Bashful", "Rash",
-    "Calm", "Gentle", "Sassy", "Careful", "Quirky",
-];
 
 impl<'a> Snapshot<'a> {
     /// The variables follow the flags.
@@ -73,7 +68,7 @@ impl<'a> Snapshot<'a> {
             heritage: Some(Heritage {
                 personality,
                 shiny: (mixed ^ (mixed >> 16)) & 0xFFFF < 8,
-                nature: NATURES[personality as usize % NATURES.len()],
+                nature: super::party::nature(personality),
                 ability_id: self.m.u8(abilities + (genes >> 31)),
                 is_egg: genes >> 30 & 1 != 0,
                 held_item: (item != 0).then(|| self.item_name(item)),
@@ -161,6 +156,6 @@ impl Hidden for Gen3 {
     }
 
     fn text(&self, bytes: &[u8]) -> String {
-        text::decode(bytes)
+        text::decode(bytes, self.language)
     }
 }

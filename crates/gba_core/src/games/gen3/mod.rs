@@ -17,6 +17,7 @@ mod fonts;
 mod hearing;
 mod hidden;
 mod menus;
+mod moves;
 mod naming;
 mod occupants;
 mod party;
@@ -45,9 +46,10 @@ pub use cartridges::{modified, recognise, with_symbols};
 use super::Game;
 use super::fixtures::Occupant;
 use super::map::{FieldMoves, Map, MapKey, Place, Player};
-use super::menu::{Keyboard, Menu};
+use super::menu::{Entry, Keyboard, Menu};
+use super::overworld::Safari;
 use super::scene::{Dialog, Scene};
-use super::team::{Bag, Battle, Party, Trainer};
+use super::team::{Bag, Battle, Party, Storage, Trainer};
 use crate::editions::{Edition, Language, Names, Symbols};
 use crate::memory::Memory;
 use addresses::Addresses;
@@ -166,6 +168,18 @@ impl Game for Gen3 {
 
     fn rolling(&self, m: &Memory) -> bool {
         self.look(m).rolling()
+    }
+
+    fn safari(&self, m: &Memory) -> Option<Safari> {
+        self.look(m).safari()
+    }
+
+    fn landings(&self, m: &Memory) -> Vec<Entry> {
+        self.look(m).landings().into_iter().map(|(entry, ..)| entry).collect()
+    }
+
+    fn storage(&self, m: &Memory) -> Option<Storage> {
+        self.look(m).storage()
     }
 
     fn place(&self, m: &Memory, key: MapKey) -> Place {

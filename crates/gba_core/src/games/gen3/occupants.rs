@@ -2,7 +2,7 @@
 
 use super::Snapshot;
 use super::field::{Events, Site, direction};
-use super::script::{DryRun, FIRST_TRAINER_FLAG, Outcome, Premise};
+use super::script::{Forecast, FIRST_TRAINER_FLAG, Outcome, Premise};
 use super::terrain::BORDER;
 use super::text::words;
 use crate::games::fixtures::{Habit, Occupant, Sight};
@@ -70,7 +70,7 @@ impl Snapshot<'_> {
             (-8..=9).contains(&(at.x - player.x)) && (-6..=8).contains(&(at.y - player.y))
         };
         let is_near = |id| near.iter().any(|(who, ours)| *ours && who.local_id == id);
-        let (now, unchanged) = (DryRun::new(self, Premise::Now), Outcome::default());
+        let (now, unchanged) = (Forecast::new(self, Premise::Now), Outcome::default());
         let far: Vec<_> = templates()
             .filter(|&template| !is_near(self.m.u8(template)))
             .filter_map(|template| self.template(template, &now, &unchanged))
@@ -85,7 +85,7 @@ impl Snapshot<'_> {
         site.events(Events::Objects).filter_map(expected).collect()
     }
 
-    fn template(&self, template: u32, run: &DryRun, entry: &Outcome) -> Option<Occupant> {
+    fn template(&self, template: u32, run: &Forecast, entry: &Outcome) -> Option<Occupant> {
         self.m.bytes(template, TEMPLATE_SIZE as usize)?;
         let (flag, is_clone) = (self.m.u16(template + 0x14), self.m.u8(template + 2) != 0);
         if is_clone || (flag != 0 && run.flag(entry, flag)?) {
@@ -110,10 +110,11 @@ impl Snapshot<'_> {
     /// Fills in what an occupant looks like, and how it behaves.
     fn dressed(&self, mut who: Occupant, template: Option<u32>, movement: u8) -> Occupant {
         let graphics = self.m.u32(self.at.object_graphics + 4 * u32::from(who.graphics_id));
-        let name = self.game.sprites.get(&graphics).map_or("someone", String::as_str);
+        let name = self.game.sprites.get(who.graphics_id.into(), graphics);
+ let name = name.map_or_else(|| "someone".to_owned(), sprite_name);
         let watches = template.is_some_and(|at| self.m.u16(at + 0x0C) != 0);
         who.beaten = template.and_then(|at| self.beaten(self.m.u32(at + 0x10), watches));
-        who.habit = match (name, movement) {
+        who.habit = match (name.as_str(), movement) {
             ("cut tree" | "cuttable tree", _) => Habit::Tree,
             ("rock smash rock" | "breakable rock", _) => Habit::Rock,
             ("strength boulder" | "pushable boulder", _) => Habit::Boulder,
@@ -131,7 +132,7 @@ impl Snapshot<'_> {
         if disguise.is_some() {
             (who.graphics_id, who.facing, who.beaten) = (0, None, None);
         }
-        disguise.unwrap_or(name).clone_into(&mut who.name);
+        who.name = disguise.map_or(name, str::to_owned);
         who
     }
 

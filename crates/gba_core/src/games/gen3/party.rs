@@ -3,7 +3,7 @@
 use super::Snapshot;
 use super::roles::Screen;
 use crate::games::ids::Kind;
-use crate::games::team::{Condition, Member, Move, Party};
+use crate::games::team::{Condition, Member, Party, Stats};
 
 const MEMBER_SIZE: u32 = 100;
 const BAD_EGG: u8 = 1;
@@ -11,6 +11,11 @@ const HAS_SPECIES: u8 = 2;
 const IS_EGG: u8 = 4;
 /// `STEVEN_OTID`
 const STEVEN: u32 = 61226;
+const NATURES: [&str; 25] = [
+    "Hardy", "Lonely", "Brave", "Adamant", "Naughty", "Bold", "Docile", "Relaxed", "Impish", "Lax",
+    "Timid", "Hasty", "Serious", "Jolly", "Naive", "Modest", "Mild", "Quiet", "Bashful", "Rash",
+    "Calm", "Gentle", "Sassy", "Careful", "Quirky",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
@@ -33,9 +38,13 @@ impl Stored {
         self.growth[0] as u16
     }
 
-    fn is_egg(&self) -> bool {
+    pub fn is_egg(&self) -> bool {
         self.flags & (IS_EGG | BAD_EGG) != 0
     }
+}
+
+pub fn nature(personality: u32) -> &'static str {
+    NATURES[personality as usize % NATURES.len()]
 }
 
 pub fn condition(status: u32, hp: u16) -> Condition {
@@ -154,6 +163,8 @@ impl Snapshot<'_> {
             [0, 1, 2, 3].map(|slot: usize| (stored.attacks[slot / 2] >> (slot % 2 * 16)) as u16);
         let (hatched, item) = (!stored.is_egg(), (stored.growth[0] >> 16) as u16);
         let types = self.at.species + 28 * u32::from(species_id) + 6;
+        let [attack, defense, speed, special_attack, special_defense] =
+            [90, 92, 94, 96, 98].map(|offset| self.m.u16(stored.address + offset));
         ((1..=100).contains(&level) && current_hp <= max_hp && max_hp > 0).then(|| Member {
             slot,
             species_id,
@@ -173,42 +184,36 @@ impl Snapshot<'_> {
             ),
             held_item: (item != 0).then(|| self.item_name(item)),
             is_egg: !hatched,
+            stats: hatched.then_some(Stats { attack, defense, speed, special_attack, special_defense }),
+            experience: hatched.then_some(stored.growth[1]),
+            ability: self.ability(stored).filter(|_| hatched),
+            nature: hatched.then(|| nature(self.m.u32(stored.address))),
         })
     }
 
-    /// `pp` has a byte for each move, and `pp_ups` two bits.
-    pub fn moves(&self, ids: [u16; 4], pp: u32, pp_ups: u8) -> Vec<Move> {
-        let known = ids.into_iter().enumerate().filter(|&(_, id)| id != 0);
-        known
-            .map(|(slot, id)| self.move_view(id, pp.to_le_bytes()[slot], pp_ups >> (2 * slot) & 3))
-            .collect()
+    fn ability(&self, stored: &Stored) -> Option<String> {
+        let second = stored.blocks[3][1] >> 31;
+        let ability = self.m.u8(self.at.species + 28 * u32::from(stored.species()) + 22 + second);
+        (self.at.ability_names != 0)
+            .then(|| self.name(self.at.ability_names + 13 * u32::from(ability), 13))
     }
 
-    pub fn move_view(&self, move_id: u16, pp: u8, pp_ups: u8) -> Move {
-        let data = self.at.moves + 12 * u32::from(move_id);
-        let base = u32::from(self.m.u8(data + 4));
-        let name = self.name(self.at.move_names + 13 * u32::from(move_id), 13);
-        Move {
-            move_id,
-            id: self.id(Kind::Move, move_id, &name),
-            name,
-            type_id: self.type_id(self.m.u8(data + 2)),
-            r#type: self.type_name(self.m.u8(data + 2)),
-            power: self.m.u8(data + 1),
-            pp,
-            max_pp: (base + base * u32::from(pp_ups) / 5) as u8,
-        }
+    /// A Pokémon in a box has only its experience to tell its level by.
+    pub fn level_of(&self, stored: &Stored) -> u8 {
+        let rate = self.m.u8(self.at.species + 28 * u32::from(stored.species()) + 19);
+        let table = self.at.experience_tables + 404 * u32::from(rate);
+        (1..=100).take_while(|level| self.m.u32(table + 4 * level) <= stored.growth[1]).count() as u8
     }
 
     pub fn species_name(&self, species: u16) -> String {
         self.name(self.at.species_names + 11 * u32::from(species), 11)
     }
 
-    fn type_name(&self, id: u8) -> String {
+    pub fn type_name(&self, id: u8) -> String {
         self.name(self.at.type_names + 7 * u32::from(id), 7)
     }
 
-    fn type_id(&self, number: u8) -> String {
+    pub fn type_id(&self, number: u8) -> String {
         self.id(Kind::Type, number.into(), &self.type_name(number))
     }
 

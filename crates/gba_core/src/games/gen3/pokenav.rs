@@ -67,7 +67,7 @@ impl Snapshot<'_> {
         let name = |index: u32| {
             let mut run = DryRun::new(self.m, &self.game.roles);
             run.call(self.at.contact_name | 1, &[state + 0x1C + 4 * index, NAME_BUFFER])?;
-            Some(tidy(&decode(&run.bytes(NAME_BUFFER, 64))))
+            Some(tidy(&decode(&run.bytes(NAME_BUFFER, 64), self.game.language)))
         };
         let count = self.m.u16(state + 0x0A).min(MOST_CONTACTS);
         let names = (0..count.into()).map(name).collect::<Option<Vec<_>>>()?;

@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use super::Snapshot;
 use super::engines::Region::{self, Hoenn, Kanto};
 use super::field::{Events, Site};
-use super::script::{Destination, Did, DryRun, Outcome, Premise, is_temporary};
+use super::script::{Destination, Did, Forecast, Outcome, Premise, is_temporary};
 use crate::games::fixtures::{Device, LiftStop, Sign, Tripped, Tripwire};
 use crate::games::map::Direction::{East, North, South, West};
 use crate::games::map::{Map, Point, Trigger, Warp};
@@ -28,7 +28,7 @@ impl Snapshot<'_> {
     pub fn outline(&self, script: u32) -> Arc<Outline> {
         let work_out = || {
             let mut outline = Outline::default();
-            for way in DryRun::new(self, Premise::Whatever).all(script, Outcome::default()) {
+            for way in Forecast::new(self, Premise::Whatever).all(script, Outcome::default()) {
                 outline.did |= way.did;
                 outline.speaks |= way.text.is_some() || way.trainer.is_some();
                 outline.opens.extend(way.tiles.iter().filter(|tile| !tile.2).map(|tile| tile.0));

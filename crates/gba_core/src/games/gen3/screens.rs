@@ -138,10 +138,9 @@ impl Snapshot<'_> {
             0 => Entry::shortcut(Buttons::B, "Cancel"),
             new => Entry { cell: Some(4), ..entry(4, new) },
         });
-        Some(
-            Menu::new(MenuId::MoveList, cursor.into(), entries)
-                .with_text(vec!["The chosen move is given up.".to_owned()]),
-        )
+        let new_move = Some(self.m.u16(new)).filter(|&id| id != 0).map(|id| self.new_move(id));
+        let menu = Menu { new_move, ..Menu::new(MenuId::MoveList, cursor.into(), entries) };
+        Some(menu.with_text(vec!["The chosen move is given up.".to_owned()]))
     }
 
     /// Choosing a setting steps it to its next value.

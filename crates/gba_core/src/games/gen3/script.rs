@@ -1,4 +1,4 @@
-//! Dry runs of map scripts: what a script would do, worked out without running it.
+//! Forecasts of map scripts: what a script would do, worked out without running it.
 //!
 //! Routing learns from them what other maps will be like on entry, and where doors and lifts lead.
 
@@ -32,7 +32,7 @@ pub fn is_temporary(var: u16) -> bool {
     (FIRST_VAR..FIRST_VAR + 0x10).contains(&var)
 }
 
-/// What a dry run takes the game's flags and variables to be.
+/// What a forecast takes the game's flags and variables to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Premise {
     Now,
@@ -92,12 +92,12 @@ struct Run {
     outcome: Outcome,
 }
 
-pub struct DryRun<'a> {
+pub struct Forecast<'a> {
     game: &'a Snapshot<'a>,
     premise: Premise,
 }
 
-impl<'a> DryRun<'a> {
+impl<'a> Forecast<'a> {
     pub fn new(game: &'a Snapshot<'a>, premise: Premise) -> Self {
         Self { game, premise }
     }

@@ -1,11 +1,14 @@
-//! The PC's boxes, as a menu.
+//! The PC's boxes, and their menus.
 
 use super::Snapshot;
 use super::menus::shortcuts;
 use super::roles::Role;
 use crate::buttons::Buttons;
+use crate::games::ids::Kind;
 use crate::games::menu::{Entry, Layout, Menu, MenuId};
+use crate::games::team::{Boxed, Storage};
 
+const BOXES: u32 = 14;
 const BOX_SLOTS: u32 = 30;
 const BOX_COLUMNS: usize = 6;
 const BOXED_SIZE: u32 = 80;
@@ -20,6 +23,25 @@ const IN_PARTY: u8 = 1;
 const ON_TITLE: u8 = 2;
 
 impl Snapshot<'_> {
+    pub fn storage(&self) -> Option<Storage> {
+        let storage = self.m.pointer(self.at.storage).filter(|_| self.playing())?;
+        let boxed = |index: u32| {
+            let stored = self.stored(storage + 4 + index * BOXED_SIZE).filter(|it| it.species() != 0)?;
+            let (species_id, species) = self.shown_species(&stored);
+            Some(Boxed {
+                r#box: (index / BOX_SLOTS) as u8,
+                slot: (index % BOX_SLOTS) as u8,
+                species_id,
+                species_slug: self.id(Kind::Species, species_id, &species),
+                species,
+                nickname: self.nickname(&stored),
+                level: self.level_of(&stored),
+            })
+        };
+        let stored = (0..BOXES * BOX_SLOTS).filter_map(boxed).collect();
+        Some(Storage { open: self.m.u8(storage), boxes: BOXES as u8, slots: BOX_SLOTS as u8, stored })
+    }
+
     /// The PC's first menu has turned a choice down, and A only dismisses its message.
     pub fn storage_objects(&self) -> bool {
         self.tasks().any(|task| task.role == Role::StorageMenu && self.m.u16(task.data) == OBJECTS)
@@ -63,7 +85,7 @@ impl Snapshot<'_> {
                 Menu::new(MenuId::Storage, cursor, entries).with_layout(Layout::Grid(2))
             }
         };
-        Some(menu.with_text(vec![self.box_name(open_box)?]))
+        self.on_box(menu, open_box as u8)
     }
 
     /// The dial that picks a box to put a Pokémon in, or to jump to.
@@ -75,11 +97,12 @@ impl Snapshot<'_> {
             (Buttons::B, "Cancel"),
         ];
         let chosen = self.state_of(self.at.box_chooser, 0x244)?;
-        Some(shortcuts(MenuId::Storage, &keys).with_text(vec![self.box_name(chosen.into())?]))
+        self.on_box(shortcuts(MenuId::Storage, &keys), chosen)
     }
 
-    fn box_name(&self, index: u32) -> Option<String> {
-        Some(self.name(self.m.pointer(self.at.storage)? + BOX_NAMES + 9 * index, 9))
+    fn on_box(&self, menu: Menu, index: u8) -> Option<Menu> {
+        let name = self.name(self.m.pointer(self.at.storage)? + BOX_NAMES + 9 * u32::from(index), 9);
+        Some(Menu { shown_box: Some(index), ..menu.with_text(vec![name]) })
     }
 
     /// An empty slot is an entry only while the hand holds a Pokémon to put there.

@@ -69,7 +69,7 @@ pub fn player(m: &Memory) -> Option<Player> {
     })
 }
 
-fn tile(m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
+pub fn tile(m: &Memory, key: MapKey, at: Point) -> Option<Tile> {
     let layout = layout(m, key)?;
     let (width, height) = size(m, layout);
     if !(0..width).contains(&at.x) || !(0..height).contains(&at.y) {

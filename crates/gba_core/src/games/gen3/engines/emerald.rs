@@ -20,6 +20,7 @@ pub const EMERALD: Engine = Engine {
         has_starter: 0x860,
         has_shoes: 0x8C0,
         using_strength: 0x889,
+        on_safari: 0x88C,
     },
     field: FieldLayout {
         may_run: (0x1A, 4),

@@ -23,6 +23,7 @@ pub const FRLG: Engine = Engine {
         has_starter: 0x828,
         has_shoes: 0x82F,
         using_strength: 0x805,
+        on_safari: 0x800,
     },
     field: FieldLayout {
         may_run: (0x19, 2),

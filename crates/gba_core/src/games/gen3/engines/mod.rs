@@ -50,6 +50,8 @@ pub struct SaveLayout {
     pub has_shoes: u16,
     /// `FLAG_SYS_USE_STRENGTH`
     pub using_strength: u16,
+    /// `FLAG_SYS_SAFARI_MODE`
+    pub on_safari: u16,
 }
 
 pub struct FieldLayout {
