@@ -19,8 +19,8 @@ struct Unfinished {
 enum Rest {
     /// All that is left.
     Script(MenuScript),
-    /// A field move, after which the walk goes on.
-    Passage(MenuScript),
+    /// A field move or a fade, after which the walk goes on.
+    Passage(Option<MenuScript>),
     /// Reading on, after an action that ended like this.
     Reading(Ending),
 }
@@ -65,14 +65,17 @@ impl Recall {
         Ok(ending)
     }
 
-    fn pass(&mut self, d: &mut Driver, action: &Action, mut script: MenuScript) -> (Ending, Option<Rest>) {
-        let stop = match script.play(d) {
+    fn pass(&mut self, d: &mut Driver, action: &Action, mut script: Option<MenuScript>) -> (Ending, Option<Rest>) {
+        let played = script.as_mut().map_or(Ok(()), |script| script.play(d).map(drop));
+ if script.is_none() { d.settle(None); }
+        let stop = match played {
             Err(stop) => return (incomplete(d, stop), Some(Rest::Passage(script))),
-            Ok(_) if d.scene.control == Control::Free => match self.begin(d, action) {
+            Ok(()) if d.scene.control == Control::Free => match self.begin(d, action) {
                 Ok(ended) => return ended,
                 Err(_) => Stop::StateChanged,
             },
-            Ok(_) => Stop::Transition,
+            Ok(()) if d.scene.mode.is_battle() => Stop::Battle,
+            Ok(()) => Stop::Transition,
         };
         (incomplete(d, stop), None)
     }
@@ -119,7 +122,11 @@ impl Recall {
         };
         let (walked, passage) = trip.map_or((Ok(Stop::Arrived), None), |trip| trip.make(d, routes));
         Ok(match (walked, script) {
-            (Err(stop), _) => (incomplete(d, stop), passage.map(Rest::Passage)),
+            (Err(stop), _) => {
+ let ending = incomplete(d, stop);
+ let held = stop.is_bound() && d.scene.control != Control::Free;
+ (ending, held.then_some(Rest::Passage(passage)))
+ }
             (Ok(stop), None) => (Ending { stop: d.close(Ok(stop)), completed: true }, None),
             (Ok(_), Some(script)) => run(d, script),
         })

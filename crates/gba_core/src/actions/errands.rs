@@ -56,6 +56,7 @@ pub fn fly_to(d: &Driver, name: &str) -> Result<MenuScript, Refusal> {
         party_slot(flier.slot),
         Pick::entry(MenuId::PartyActionMenu, "fly"),
         Pick::entry(MenuId::FlyMap, &place.id).subject().optional(),
+        Pick::back(MenuId::FlyMap),
     ];
     Ok(MenuScript::new(picks.into_iter().chain(leaving()), Proof::Chosen))
 }

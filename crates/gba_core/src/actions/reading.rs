@@ -84,8 +84,9 @@ impl Reader {
                 self.tick(d, d.pad.held & Buttons::A)?;
                 continue;
             }
-            // A box that is known to wait gets a second press; one that may be a choice does not.
-            let allowed = if d.scene.control == Control::Waiting { 2 } else { 1 };
+            // A box that is known to wait gets more presses, as pages of stats may turn beside it.
+            // One that may be a choice does not.
+            let allowed = if d.scene.control == Control::Waiting { 4 } else { 1 };
             if d.scene.control != Control::Slow && self.presses >= allowed {
                 return Ok(Stop::ChoiceUnlisted);
             }

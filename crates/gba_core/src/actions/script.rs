@@ -145,7 +145,11 @@ impl MenuScript {
         let stale = d.dialog().filter(|_| d.scene.control == Control::Choice);
         d.facts.battle_result = self.battle_result;
         let mut reader = Reader::new(d, stale);
-        let outcome = self.pick_all(d, &mut reader);
+        let mut outcome = self.pick_all(d, &mut reader);
+        if outcome == Err(Stop::EntryMissing) {
+            self.picks.retain(|pick| pick.optional && matches!(pick.what, What::Back));
+            outcome = self.pick_all(d, &mut reader).and(outcome);
+        }
         let ending = match outcome {
             Err(_) => Ending { stop: d.close(outcome), completed: false },
             Ok(_) => reader.close(d, outcome),

@@ -7,6 +7,7 @@ from clankie.contracts import (
     AdvanceDialog,
     Decision,
     FrameAdvance,
+    Heal,
     Mode,
     PastTurn,
     Status,
@@ -17,6 +18,7 @@ from clankie.contracts.observations import Menu
 from clankie.minds.explorer import Explorer
 from clankie.minds.guide.answers import answer
 from clankie.minds.guide.care import Care
+from clankie.minds.guide.detours import detour
 from clankie.minds.guide.fighting import Fight
 from clankie.minds.guide.itinerary import Itinerary
 from clankie.minds.guide.player import Player
@@ -40,8 +42,6 @@ class Guide:
         self._known: set[str] = set()
         self._player: Player | None = None
         self._fight: Fight | None = None
-        self._map: str | None = None
-        """Where the player last was free."""
         self._asker: Itinerary | Care | None = None
         """Who waits to hear how the latest action went."""
 
@@ -62,6 +62,8 @@ class Guide:
             player.last = last
         elif last and self._asker is self._care:
             self._care.review(last)
+            if isinstance(last.action, Heal):
+                self._itinerary.left_the_way()
         if (action := self._side_task.next_action(view)) and not _refused(last):
             self._asker = None
             return Decision(action=action, objective="do the task")
@@ -79,7 +81,7 @@ class Guide:
         asks = seen.menu is not None and seen.scene.input_ready
         if last and last.stop_reason in _BOUNDS and isinstance(last.action, Action):
             walking = last.action.kind in ("walk_to", "travel_to", "interact", "heal")
-            if not (walking and (asks or seen.free)):
+            if not (walking and seen.free):
                 return last.action
         self._asker = None
         if seen.battle:
@@ -97,11 +99,13 @@ class Guide:
         player.note_places()
         if fight := self._fight:
             self._care.pestered = fight.ran
-            if player.here != self._map and player.woke_up():
+            if player.here != player.last_map and player.woke_up():
                 self._itinerary.start_over(player)
-        self._fight, self._map = None, player.here
-        if action := self._care.next_action(player, view.actions, self._itinerary.shut_in):
+        self._fight, player.last_map = None, player.here
+        if action := self._care.next_action(player, view.actions, self._itinerary.step.shut_in):
             self._asker = self._care
+            return action
+        if action := detour(player, self._itinerary.step, player.level < self._itinerary.level):
             return action
         self._asker = self._itinerary
         return self._itinerary.next_action(player)

@@ -6,7 +6,9 @@ from clankie.minds.guide.moves import gain, least_missed
 from clankie.minds.guide.player import Player
 
 _NAME = "GASKET"
-_WAYS_OUT = ("cancel", "close", "exit")
+_INVITATIONS = ("cinnabar-island",)
+"""Where the only question is an invitation to leave the story: Bill's, to the Sevii Islands."""
+_WAYS_OUT = ("cancel", "close", "exit", "switch-off")
 
 
 def answer(player: Player, menu: Menu) -> Action | None:
@@ -30,7 +32,9 @@ def _usual(player: Player, menu: Menu) -> Entry | None:
     match menu.menu_id:
         case "yes-no":
             # What follows a catch is the offer of a nickname.
-            return menu.entry("no" if battle and battle.phase is Phase.CAUGHT else "yes")
+            caught = battle and (battle.phase is Phase.CAUGHT or player.catches)
+            invited = player.seen.overworld and player.here in _INVITATIONS
+            return menu.entry("no" if caught or invited else "yes")
         case "move-list":
             return _to_forget(player, menu)
         case "intro" | "title" | "main-menu" | "clock" | "starter-bag":

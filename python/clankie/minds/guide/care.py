@@ -47,7 +47,10 @@ class Care:
         nurse = None if shut_in or not any(p.endswith(CENTER) for p in player.known) else Heal()
         stamina, ailing = medicine.stamina(fighter), fighter.status != "healthy"
         on_the_way = isinstance(self._doing, Heal) and (stamina < 1 or health(fighter) < 1)
-        if on_the_way or (_center_is_near(player) and (min(health(fighter), stamina) < 0.6 or ailing)):
+        # A defeat ends at the last nurse, so each town's is visited.
+        area = player.here.partition("/")[0]
+        due = min(health(fighter), stamina) < 0.6 or ailing or area != player.last_nurse
+        if on_the_way or (due and _center_is_near(player)):
             yield nurse
         if not fighter.current_hp:
             yield from (medicine.revival(player, fighter), nurse)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from clankie.contracts import Action, Flee, PastTurn, SwitchTo, UseItem, UseMove
 from clankie.contracts.observations import Battle, Member, Move, Opponent
 from clankie.minds.guide import medicine
-from clankie.minds.guide.moves import aim, force
+from clankie.minds.guide.moves import SPECIAL, aim, force
 from clankie.minds.guide.player import Player, health
 
 BALLS = ("ultra-ball", "great-ball", "poke-ball")
+_BOOSTS = ("x-special", "x-attack")
+_MOST_BOOSTS = 3
 _THROWS = 8
 _ESCAPES = 3
 _SURE = 1.35
@@ -92,12 +94,29 @@ class Fight:
             if not (wanted and safe) and self._given(Flee) < _ESCAPES:
                 yield Flee()
         yield self._aid(player, fighter, ends_it=bool(blows) and blows[0].share > _SURE)
+        yield self._boost(player, fighter)
         for self._blow in blows:
             yield UseMove(move=self._blow.move.name, target=self._blow.target)
         yield UseMove(move="struggle")
 
     def _given(self, kind: type[Action]) -> int:
         return sum(isinstance(order, kind) for order in self._orders)
+
+    def _boost(self, player: Player, fighter: Member) -> Action | None:
+        """In the League, raised stats end each fight sooner, and so spare PP and potions."""
+        spent = sum(order == UseItem(item=item) for order in self._orders for item in _BOOSTS)
+        early = self._given(UseMove) < 2 and health(fighter) > 0.5 and fighter == player.strongest
+        if not (player.last_map.endswith(("-room", "hall-4")) and early):
+            return None
+        item = player.first_held(*_BOOSTS) if spent < _MOST_BOOSTS else None
+        wild = any(aim(move) < 0.8 for move in fighter.moves or ())
+        if not item and wild and UseItem(item="x-accuracy") not in self._orders:
+            item = player.first_held("x-accuracy")
+        return UseItem(item=item) if item else None
+
+    def _raised(self, move: Move) -> float:
+        item = _BOOSTS[move.type_id not in SPECIAL]
+        return 1 + self._orders.count(UseItem(item=item)) / 2
 
     def _throw(self, player: Player, foe: Opponent) -> Action | None:
         wanted = player.catches and player.catches(foe) and self._given(UseItem) < _THROWS
@@ -116,7 +135,7 @@ class Fight:
             return None if double else SwitchTo(slot=strongest.slot)
         in_danger = fighter.current_hp <= max(self._hardest_hit * 1.25, fighter.max_hp * 0.3)
         # A potion that the next hit undoes, twice running, only puts the end off.
-        dosed = len(self._orders) > 1 and all(isinstance(o, UseItem) for o in self._orders[-2:])
+        dosed = len(self._orders) > 1 and all(map(_is_dose, self._orders[-2:]))
         if in_danger and health(fighter) < (0.25 if ends_it else 0.6) and not dosed:
             if potion := medicine.potion(player, fighter, at_least=self._hardest_hit):
                 return potion
@@ -133,8 +152,12 @@ class Fight:
                 if move.pp:
                     matchup = move.matchups[index] if move.matchups else 1
                     doubt = 0.5 ** self._futile.count((foe.species_id, move.id))
-                    share = _share(move, fighter, foe) * matchup * doubt
+                    share = _share(move, fighter, foe) * matchup * doubt * self._raised(move)
                     yield _Blow(move, foe, target if battle.second_opponent else None, share)
+
+
+def _is_dose(order: Action) -> bool:
+    return isinstance(order, UseItem) and order.slot is not None
 
 
 def _share(move: Move, fighter: Member, foe: Opponent) -> float:

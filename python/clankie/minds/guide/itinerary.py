@@ -6,6 +6,7 @@ from clankie.contracts import Action
 from clankie.minds.guide.player import Player, Script
 from clankie.minds.guide.steps import Step, Walkthrough
 from clankie.minds.guide.team import Train
+from clankie.minds.guide.travel import Push
 
 _SETBACK = 2
 """The levels that are gained after a defeat, before the next try."""
@@ -17,14 +18,15 @@ class Itinerary:
         self._index = 0
         self._script: Script | None = None
         self._remedy: Train | None = None
+        self._lost_at: int | None = None
 
     @property
     def _steps(self) -> tuple[Step, ...]:
         return self._walkthrough.steps
 
     @property
-    def shut_in(self) -> bool:
-        return self._steps[self._index].shut_in
+    def step(self) -> Step:
+        return self._steps[self._index]
 
     @property
     def level(self) -> int:
@@ -43,10 +45,17 @@ class Itinerary:
         return self._steps[self._index] if self._index < len(self._steps) else None
 
     def start_over(self, player: Player) -> None:
-        """After a defeat: train where it was last done, and take the step from its start."""
-        player.least_level = player.level + _SETBACK
-        self._remedy = [None, *_trainings(self._steps[: self._index + 1])][-1]
+        """After a defeat: take the step from its start. After a second there, train first."""
+        if self._lost_at == self._index:
+            player.least_level = player.level + _SETBACK
+            self._remedy = [None, *_trainings(self._steps[: self._index + 1])][-1]
+        self._lost_at = self._index
         self._script = None
+
+    def left_the_way(self) -> None:
+        """Boulders are back in their places when the player returns."""
+        if any(isinstance(task, Push) for task in self.step.tasks):
+            self._script = None
 
     def next_action(self, player: Player) -> Action | None:
         """`None` if the whole step has nothing to do."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from clankie.contracts.observations import Member, Move
 
 HMS = ("cut", "fly", "surf", "strength", "flash", "rock-smash", "waterfall", "dive")
-_SPECIAL = ("fire", "water", "grass", "electric", "psychic", "ice", "dragon", "dark")
+SPECIAL = ("fire", "water", "grass", "electric", "psychic", "ice", "dragon", "dark")
 _EFFECTS = {
     0.0: "explosion dream-eater snore fake-out spit-up future-sight false-swipe counter "
     "mirror-coat bide endeavor",
@@ -26,7 +26,7 @@ def force(move: Move, member: Member) -> float:
     power = _UNSTATED_POWER if move.power == 1 else move.power
     stat = member.level * 2
     if stats := member.stats:
-        stat = stats.special_attack if move.type_id in _SPECIAL else stats.attack
+        stat = stats.special_attack if move.type_id in SPECIAL else stats.attack
     same_type = 1.5 if move.type_id in (member.type_ids or ()) else 1
     return power * stat * same_type * _SHARES.get(move.effect or "", 1)
 

@@ -10,6 +10,7 @@ Script = Generator[Action, None, bool]
 """Gives one action whenever the player is free, and returns whether it reached its aim."""
 
 CENTER = "pokemon-center-1f"
+_COVERED = ("ss-anne", "fiery-path", "rusturf-tunnel")
 
 
 @dataclass
@@ -25,6 +26,12 @@ class Player:
     catches: Callable[[Opponent], bool] | None = None
     shopping: Iterator[Action] = field(default_factory=lambda: iter(()))
     """What to do once a shop's menu is open."""
+    last_map: str = ""
+    """Where the player last was free."""
+    open_air: str = ""
+    """The last map that Fly works on."""
+    last_nurse: str = ""
+    """The town or route in which the party was last healed."""
     least_level: int = 0
     """Raised by a defeat, above the walkthrough's own levels."""
     finished: set[object] = field(default_factory=set)
@@ -80,11 +87,16 @@ class Player:
 
     def woke_up(self) -> bool:
         """Whether the player is where, and as well as, a lost battle leaves them."""
-        beds = (CENTER, "house-1f", "house-2f", "home-1f", "home-2f")
+        beds = (CENTER, "league-1f", "house-1f", "house-2f", "home-1f", "home-2f")
         return self.here.endswith(beds) and all(health(member) == 1 for member in self.members)
 
     def note_places(self) -> None:
         self.known.add(self.here)
+        area, _, room = self.here.partition("/")
+        if room in ("", "exterior") and area not in _COVERED:
+            self.open_air = self.here
+        if room.endswith((CENTER, "league-1f")) and all(health(it) == 1 for it in self.members):
+            self.last_nurse = area
         if exits := self.world.exits:
             ways = (*exits.warps, *(exits.connections or ()))
             self.known.update(way.destination for way in ways if way.destination)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from clankie.minds.guide.player import Player, Script
-from clankie.minds.guide.travel import Talk, reach
+from clankie.minds.guide.travel import Go, Talk, reach
 
 Tile = tuple[int, int]
 
@@ -63,6 +63,41 @@ class Bins:
     def _beside(self, first: Tile) -> Tile:
         others = (spot for spot in self.bins if spot != first)
         return min(others, key=lambda spot: abs(spot[0] - first[0]) + abs(spot[1] - first[1]))
+
+
+@dataclass(frozen=True)
+class Ice:
+    """Tread once on every tile of thin ice between the stairs at `start` and those at `end`."""
+
+    place: str
+    start: Tile
+    end: Tile
+
+    def run(self, player: Player) -> Script:
+        if not (yield from Go(self.place, *self.start).run(player)):
+            return False
+        minimap = player.world.minimap
+        assert minimap
+        left, top = minimap.top_left.x, minimap.top_left.y
+        rows = enumerate(minimap.marked_rows or (), top)
+        ice = {(x, y) for y, row in rows for x, mark in enumerate(row, left) if mark == ":"}
+        path = _cover([self.start], {at for at in ice if self.end[1] < at[1] < self.start[1]}, self.end)
+        for before, (x, y), after in zip(path, path[1:], [*path[2:], None], strict=False):
+            if after is None or (before[0] != after[0] and before[1] != after[1]):
+                if not (yield from Go(self.place, x, y).run(player)):
+                    return False
+        return True
+
+
+def _cover(path: list[Tile], left: set[Tile], end: Tile) -> list[Tile]:
+    """`path`, carried on over all of `left` to `end`. Empty if that cannot be done."""
+    x, y = path[-1]
+    for step in ((x - 1, y), (x + 1, y), (x, y + 1), (x, y - 1)):
+        if step == end and not left:
+            return [*path, end]
+        if step in left and (whole := _cover([*path, step], left - {step}, end)):
+            return whole
+    return []
 
 
 def _last_box(player: Player) -> str:

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from clankie.contracts import Action, FlyTo, Interact, StopReason, TravelTo, WalkTo
 from clankie.contracts import Push as PushAction
+from clankie.contracts.observations import Occupant
 from clankie.minds.guide.player import Player, Script
 
 _TRIES = 6
@@ -22,7 +23,19 @@ def persist(player: Player, next_action: Callable[[], Action | None]) -> Script:
         yield action
         if player.rejected:
             return False
+        if (who := _in_the_way(player)) and tried[place] == 1:
+            last = player.last
+            yield Interact(x=who.x, y=who.y)
+            player.last = last
     return True
+
+
+def _in_the_way(player: Player) -> Occupant | None:
+    """An item can be picked up, and a trainer beaten."""
+    if player.last is None or player.last.stop_reason is not StopReason.NPC:
+        return None
+    at, people = player.world.position, player.world.occupants or ()
+    return next((who for who in people if abs(who.x - at.x) + abs(who.y - at.y) == 1), None)
 
 
 def reach(player: Player, place: str) -> Script:
@@ -97,10 +110,16 @@ class Talk:
     _: KW_ONLY
     answers: tuple[str, ...] = ()
     fight: bool = False
+    looks: str | None = None
+    """For someone who moves about: it is the nearest to the tile of those who look like this."""
 
     def run(self, player: Player) -> Script:
         player.answers, player.fights_wild = [*self.answers], self.fight
-        return perform(player, Interact(x=self.x, y=self.y), self.place)
+        if not (yield from reach(player, self.place)):
+            return False
+        people = (who for who in player.world.occupants or () if who.name == self.looks)
+        who = min(people, key=lambda it: abs(it.x - self.x) + abs(it.y - self.y), default=self)
+        return (yield from perform(player, Interact(x=who.x, y=who.y), self.place))
 
 
 @dataclass(frozen=True)
@@ -147,12 +166,12 @@ class Fly:
     town: str
 
     def run(self, player: Player) -> Script:
-        area, _, room = player.here.partition("/")
-        if area == self.town:
+        if player.here.partition("/")[0] == self.town:
             return True
-        if player.knows("fly") and self.town in player.known:
-            if room and area in player.known:
-                yield from reach(player, area)
-            if "/" not in player.here:
+        visited = self.town in player.known or player.has(self.town.replace("-", "_"))
+        if player.knows("fly") and visited:
+            if player.open_air:
+                yield from reach(player, player.open_air)
+            if player.here == player.open_air and not player.here.startswith(self.town):
                 yield from perform(player, FlyTo(place=self.town))
-        return (yield from reach(player, self.town))
+        return player.here.startswith(self.town) or (yield from reach(player, self.town))

@@ -26,8 +26,8 @@ pub struct RouteMemory {
     challenge: Option<Bar>,
     /// Where each warp that was taken came out.
     landings: Vec<(MapKey, Point, Point)>,
-    /// The boulder that was last pushed: where it was asked for, and its id.
-    pub boulder: Option<(MapKey, Point, u8)>,
+    /// The person or boulder that a walk was after when it stopped: the tile asked for, and its id.
+    pub quarry: Option<(MapKey, Point, u8)>,
     pub sketches: BTreeMap<MapKey, Sketch>,
 }
 

@@ -8,14 +8,14 @@ use super::memory::RouteMemory;
 use super::places;
 use super::search::{NoRoute, Planner, Range, Route};
 use super::walking::{Walker, face};
-use crate::actions::driver::Driver;
+use crate::actions::driver::{Driver, STEADY_FRAMES};
 use crate::actions::pad::Step;
 use crate::actions::report::{Refusal, RefusalCode, Stop};
 use crate::actions::script::MenuScript;
 use crate::buttons::Buttons;
 use crate::games::Game;
 use crate::games::atlas::Atlas;
-use crate::games::fixtures::Habit;
+use crate::games::fixtures::{Habit, Occupant};
 use crate::games::map::{Direction, FieldMoves, Ground, Map, MapKey, Player, Point, Trigger};
 use crate::games::overworld::signs;
 use crate::games::scene::Control;
@@ -24,7 +24,7 @@ use crate::memory::Memory;
 /// How often `interact` catches up with someone who keeps walking off.
 const APPROACHES: u32 = 12;
 /// How long someone who goes round and round may take to come by.
-const ROUND_FRAMES: u32 = 480;
+const ROUND_FRAMES: u32 = 240;
 
 pub struct Trip {
     route: Route,
@@ -59,6 +59,12 @@ impl<'a> Outset<'a> {
         let planner = Planner::new(&self.atlas, self.routes, self.player.coasts);
         let route = planner.plan(self.atlas.footing(&self.player), goals, range)?;
         Ok(Trip { route, range, destination: None, subject: None })
+    }
+
+    /// Whoever was on this tile when an action that has not reached its aim was first asked for.
+    fn pursued(&self, asked: Point) -> Option<&Occupant> {
+        let last = self.routes.quarry.filter(|last| (last.0, last.1) == (self.player.map, asked));
+        self.map.occupant_by_id(last?.2)
     }
 
     fn no_way(&self, to: &str, failure: NoRoute) -> Refusal {
@@ -158,16 +164,20 @@ impl Trip {
     }
 
     /// Up to whoever or whatever is on a tile.
-    pub fn to_subject(d: &Driver, routes: &RouteMemory, target: Point) -> Result<Self, Refusal> {
+    pub fn to_subject(d: &Driver, routes: &mut RouteMemory, target: Point) -> Result<Self, Refusal> {
         let outset = Outset::new(d, routes)?;
         let map = outset.within(outset.player.map, target)?;
         let who = map.occupants.iter().find(|o| o.at == target).or_else(|| map.occupant(target, 0));
+        let who = outset.pursued(target).or(who);
         let sign = map.sign(target).filter(|_| who.is_none());
         let (occupant, facing) = (who.map(|who| who.local_id), sign.and_then(|sign| sign.facing));
         let goal = Goal { map: outset.player.map, aim: Aim::Beside { at: target, occupant, facing } };
         let name = who.map(|who| who.name.clone()).or(sign.map(|sign| sign.name().to_owned()));
         let subject = name.or_else(|| Some(target.to_string()));
-        Ok(Self { subject, ..outset.toward(goal, target, Range::Near)? })
+        let trip = Self { subject, ..outset.toward(goal, target, Range::Near)? };
+        drop(outset);
+        routes.quarry = occupant.map(|id| (goal.map, target, id));
+        Ok(trip)
     }
 
     pub fn to_nurse(d: &Driver, routes: &RouteMemory) -> Result<Self, Refusal> {
@@ -188,21 +198,19 @@ impl Trip {
         Ok(Self { subject: Some("the water".to_owned()), ..trip })
     }
 
-    /// A boulder that has been pushed part of the way still answers to the tile that it started on.
     pub fn with_boulder(d: &Driver, routes: &mut RouteMemory, from: Point, to: Point) -> Result<Self, Refusal> {
         let outset = Outset::new(d, routes)?;
         let key = outset.player.map;
         outset.within(key, to)?;
         let there = outset.map.occupants.iter().find(|who| who.at == from && who.habit == Habit::Boulder);
-        let earlier = routes.boulder.filter(|last| (last.0, last.1) == (key, from));
-        let boulder = there.or_else(|| outset.map.occupant_by_id(earlier?.2));
+        let boulder = there.or_else(|| outset.pursued(from).filter(|who| who.habit == Habit::Boulder));
         let id = boulder.ok_or_else(|| RefusalCode::NoBoulder.because(format!("no boulder is on {from}")))?.local_id;
         if !outset.atlas.world.field_moves().contains(FieldMoves::STRENGTH) {
             return Err(RefusalCode::FieldMoveUnavailable.because("a boulder takes Strength and its badge"));
         }
         let trip = outset.plan(&[Goal { map: key, aim: Aim::Boulder { id, to } }], Range::Near);
         drop(outset);
-        routes.boulder = Some((key, from, id));
+        routes.quarry = Some((key, from, id));
         trip.map_err(|_| {
             let reason = format!("no pushes take that boulder to {to} while all else stays where it is");
             RefusalCode::NoPathToTarget.because(reason)
@@ -222,7 +230,9 @@ impl Trip {
             walker.report.faced = self.subject;
         }
         d.facts.walk = Some(walker.report);
-        (outcome, walker.unfinished)
+        let unfinished = walker.unfinished;
+        routes.quarry = routes.quarry.filter(|_| outcome.is_err_and(|stop| stop != Stop::NoResponse));
+        (outcome, unfinished)
     }
 }
 
@@ -308,19 +318,35 @@ fn address(d: &mut Driver, walker: &mut Walker, route: Route) -> Step {
     Err(Stop::StateChanged)
 }
 
-/// If the goal is someone who runs in circles: stands in their way, and waits for them.
+/// If the goal is someone who runs in circles: watches their round, and waits beside it.
 fn ambush(d: &mut Driver, walker: &mut Walker, goal: Goal) -> Step<bool> {
     let Aim::Beside { occupant: Some(id), .. } = goal.aim else { return Ok(false) };
     let find = move |d: &Driver| d.occupants().into_iter().find(|who| who.local_id == id);
-    let Some(who) = find(d).filter(|who| who.habit == Habit::Circles) else { return Ok(false) };
-    walker.goal = Goal { aim: Aim::Tile(who.leaving), ..goal };
-    let walked = walker.replan(d).and_then(|strides| walker.walk(d, strides));
+    if find(d).is_none_or(|who| who.habit != Habit::Circles) {
+        return Ok(false);
+    }
+    let mut round = Vec::new();
+    for _ in 0..ROUND_FRAMES / STEADY_FRAMES {
+        let runners = d.occupants().into_iter().filter(|who| who.habit == Habit::Circles);
+        // Whoever is held up shows where the round goes on.
+        let ahead = |who: &Occupant| who.facing.filter(|_| who.at == who.leaving).map(|way| who.at.step(way));
+        round.extend(runners.flat_map(|who| [Some((who.local_id, who.at)), ahead(&who).map(|at| (0, at))]).flatten());
+        d.wait(STEADY_FRAMES, |d| d.scene.control != Control::Free)?;
+    }
+    let player = d.player().ok_or(Stop::Transition)?.at;
+    let theirs = round.iter().filter(|seen| seen.0 == id);
+    let mut spots: Vec<_> = theirs.flat_map(|seen| Direction::ALL.map(|way| (seen.1.step(way), way.opposite()))).collect();
+    spots.retain(|spot| round.iter().all(|seen| seen.1 != spot.0));
+    spots.sort_by_key(|&spot| (spot.0.distance(player), spot));
+    spots.dedup();
+    let found = spots.into_iter().find_map(|(spot, way)| {
+        walker.goal = Goal { aim: Aim::Tile(spot), ..goal };
+        Some((spot.step(way), way, walker.replan(d).ok()?))
+    });
+    let walked = found.map(|(mark, way, strides)| walker.walk(d, strides).map(|()| (mark, way)));
     walker.goal = goal;
-    walked?;
-    let held_up = |d: &Driver| {
-        find(d).zip(d.player()).is_some_and(|(who, player)| {
-            who.at == who.leaving && who.facing.is_some_and(|way| who.at.step(way) == player.at)
-        })
-    };
-    d.wait(ROUND_FRAMES, |d| d.scene.control != Control::Free || held_up(d))
+    let Some((mark, way)) = walked.transpose()? else { return Ok(false) };
+    face(d, way)?;
+    let comes = |who: Occupant| who.at == mark && who.leaving != mark;
+    d.wait(ROUND_FRAMES, |d| d.scene.control != Control::Free || find(d).is_some_and(comes))
 }

@@ -16,11 +16,16 @@ _ROUTE_6 = Wilds("route-6", (2, 22), (16, 22))
 _ROUTE_16 = Wilds("route-16", (33, 5), (41, 7))
 _ROUTE_15 = Wilds("route-15", (20, 10), (37, 11))
 _HALL = Wilds(f"{_MANSION}/1f", (2, 28), (15, 17))
-_CAVE = Wilds(f"{_ROAD}/2f", (27, 2), (40, 2))
+_CAVE = Wilds(f"{_ROAD}/2f", (37, 10), (46, 12))
 
 _CUT, _FLY = Teach("cut", _ROUTE_6), Teach("fly", _ROUTE_16, species=(21, 84))
 _SURF, _STRENGTH = Teach("surf", _ROUTE_15), Teach("strength", _ROUTE_15)
 _BINS = tuple((x, y) for y in (10, 12, 14) for x in (1, 3, 5, 7, 9))
+_X_ITEMS = (
+    Fly("celadon-city"),
+    *(f"celadon-city/department-store-{floor}f" for floor in range(1, 5)),
+    Shop("celadon-city/department-store-5f", 1, 7, x_special=15, x_accuracy=5),
+)
 
 
 def _mart(town: str, **wanted: int) -> Shop:
@@ -32,7 +37,8 @@ KANTO = Walkthrough(
     Step("pallet_town", "leave the house", "pallet-town/players-house-1f", "pallet-town"),
     # Oak stops the player on the way north, and leads to the lab.
     Step("starter", "choose the water starter",
-         Inside(_LAB, Talk(_LAB, 9, 4, answers=("yes", "no"))), "pallet-town", "route-1"),
+         Inside(_LAB, Talk(_LAB, 9, 4, answers=("yes", "no"))), Go("pallet-town", 12, 1),
+         Talk(_LAB, 9, 4, answers=("yes", "no"))),
     Step("rival_battle", "battle the rival on the way out", Go("pallet-town")),
     Step("oaks_parcel", "fetch the parcel",
          "pallet-town", "route-1", "viridian-city", "viridian-city/mart"),
@@ -47,7 +53,7 @@ KANTO = Walkthrough(
     Step("cerulean_city", "go on to Cerulean",
          "pewter-city", "route-3", "route-4", "cerulean-city"),
     Step("ss_ticket", "help Bill",
-         "cerulean-city", _mart("cerulean-city", super_potion=4),
+         "cerulean-city", _mart("cerulean-city", super_potion=5, awakening=3), Rest(),
          "route-24", "route-25", Unless("helped_bill", Talk(_COTTAGE, 10, 6), Talk(_COTTAGE, 4, 5)),
          Talk(_COTTAGE, 7, 5)),
     Step("second_badge", "beat Misty",
@@ -82,7 +88,7 @@ KANTO = Walkthrough(
          Talk("celadon-city/game-corner", 11, 1)),
     Step("lift_key", "take the lift key",
          "celadon-city/game-corner", f"{_HIDEOUT}/b1f", f"{_HIDEOUT}/b2f", f"{_HIDEOUT}/b3f",
-         Go(f"{_HIDEOUT}/b4f", 4, 4), Talk(f"{_HIDEOUT}/b4f", 4, 2), Talk(f"{_HIDEOUT}/b4f", 3, 2)),
+         Go(f"{_HIDEOUT}/b4f", 4, 3), Talk(f"{_HIDEOUT}/b4f", 4, 2), Talk(f"{_HIDEOUT}/b4f", 3, 2)),
     Step("silph_scope", "beat Giovanni",
          "celadon-city/game-corner", f"{_HIDEOUT}/b1f", f"{_HIDEOUT}/b2f", f"{_HIDEOUT}/b3f",
          Go(f"{_HIDEOUT}/b4f", 18, 16), Talk(f"{_HIDEOUT}/b4f", 16, 14),
@@ -139,21 +145,19 @@ KANTO = Walkthrough(
          *(Take("cinnabar-island/gym", x, y)
            for x, y in ((25, 11), (17, 5), (16, 11), (16, 18), (4, 19), (4, 11))),
          Talk("cinnabar-island/gym", 5, 4)),
-    # Bill waits outside Blaine's gym, with an invitation to the Sevii Islands.
     Step("eighth_badge", "beat Giovanni in his gym",
-         Inside("cinnabar-island", Go("cinnabar-island", answers=("no",)),
-                _mart("cinnabar-island", hyper_potion=10, full_heal=4, max_repel=8)),
+         Inside("cinnabar-island", _mart("cinnabar-island", hyper_potion=10, full_heal=4, max_repel=8)),
          Fly("viridian-city"), Rest(), Talk("viridian-city/gym", 2, 2)),
     Step("indigo_plateau", "cross Victory Road",
-         _SURF, _STRENGTH,
+         _SURF, _STRENGTH, Unless("x-special", *_X_ITEMS), Fly("viridian-city"),
          "viridian-city", "route-22", "route-22/north-entrance", "route-23",
          Push(f"{_ROAD}/1f", 7, 18, 20, 16), Push(f"{_ROAD}/2f", 6, 17, 2, 19),
          Go(f"{_ROAD}/3f", 33, 6), Push(f"{_ROAD}/3f", 32, 5, 7, 7),
          Push(f"{_ROAD}/3f", 33, 18, 34, 18), Go(f"{_ROAD}/3f", 34, 18),
          Push(f"{_ROAD}/2f", 33, 19, 14, 19), "route-23", "indigo-plateau/exterior"),
     Step("lorelei", "beat Lorelei",
-         "indigo-plateau/exterior", Train(58, _CAVE), Feed("rare-candy"),
-         "indigo-plateau/exterior", Shop(_LOBBY, 0, 7, full_restore=20, revive=10), Rest(),
+         Unless("x-special", *_X_ITEMS), Fly("indigo-plateau"), Train(63, _CAVE),
+         Feed("rare-candy"), "indigo-plateau/exterior", Shop(_LOBBY, 0, 7, revive=4, full_restore=15), Rest(),
          Talk(f"{_LEAGUE}/loreleis-room", 6, 5)),
     Step("bruno", "beat Bruno", Talk(f"{_LEAGUE}/brunos-room", 6, 5), shut_in=True),
     Step("agatha", "beat Agatha", Talk(f"{_LEAGUE}/agathas-room", 6, 5), shut_in=True),
