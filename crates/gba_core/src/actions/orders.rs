@@ -52,10 +52,12 @@ pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<MenuScri
 pub fn switch_to(d: &Driver, slot: usize) -> Result<MenuScript, Refusal> {
     let battle = commanding(d, &[MenuId::PartyMenu])?;
     let member = member(d, slot)?;
+    // A double battle's menu leads with the two that are out.
+    let out = if battle.second_opponent.is_some() { 2 } else { 0 };
     let unfit = match member.status {
         _ if member.is_egg => Some("is an egg"),
         Condition::Fainted => Some("has fainted"),
-        _ if battle.active_party_slot == Some(slot) => Some("is already in the battle"),
+        _ if battle.active_party_slot == Some(slot) || slot < out => Some("is already in the battle"),
         _ => None,
     };
     if let Some(unfit) = unfit {
@@ -67,10 +69,11 @@ pub fn switch_to(d: &Driver, slot: usize) -> Result<MenuScript, Refusal> {
         party_slot(slot).subject(),
         Pick::new(MenuId::PartyActionMenu, What::Entry(vec!["shift".into(), "send-out".into()]))
             .optional(),
-        // Where the one that is out is trapped.
-        Pick::back(MenuId::PartyMenu),
     ];
-    Ok(MenuScript::new(picks, Proof::Switched))
+    // Where the one that is out is trapped. A menu that the game opened cannot be left.
+    let chosen = d.menu().is_some_and(|menu| menu.menu_id != MenuId::PartyMenu);
+    let back = chosen.then(|| Pick::back(MenuId::PartyMenu));
+    Ok(MenuScript::new(picks.into_iter().chain(back), Proof::Switched))
 }
 
 pub fn flee(d: &Driver) -> Result<MenuScript, Refusal> {

@@ -1,13 +1,12 @@
 """What is worth a few steps off the way: items, and trainers for their experience."""
 
 from clankie.contracts import Action, Interact
-from clankie.contracts.observations import Minimap, Occupant, Point
+from clankie.contracts.observations import Occupant
 from clankie.minds.guide.medicine import stamina
 from clankie.minds.guide.player import Player, health
 from clankie.minds.guide.steps import Step
 from clankie.minds.guide.travel import Talk
 
-_FLOOR = '."'
 _MOST_STEPS = 14
 _FULL_POCKET = 20
 """Kinds of item, past which room is kept for what the shops sell."""
@@ -17,7 +16,7 @@ def detour(player: Player, step: Step, wants_levels: bool) -> Action | None:
     """Each is tried once. Those that the step itself goes to are left to it."""
     world, fighter = player.world, player.strongest
     area, _, room = player.here.partition("/")
-    if not (world.minimap and fighter) or step.shut_in or room.endswith("s-room"):
+    if not fighter or step.shut_in or room.endswith("s-room"):
         return None
     planned = [(it.x, it.y) for it in step.tasks if isinstance(it, Talk) and it.place == player.here]
     fit = wants_levels and min(health(fighter), stamina(fighter)) > 0.5
@@ -30,22 +29,8 @@ def detour(player: Player, step: Step, wants_levels: bool) -> Action | None:
         return worth and new and (who.x, who.y) not in planned
 
     people = {(who.x, who.y): who for who in filter(wanted, world.occupants or ())}
-    floor = "~" if world.gait == "surf" else _FLOOR
-    if people and (at := _nearest(world.minimap, world.position, set(people), floor)):
+    floor = "~" if world.gait == "surf" else '."'
+    if people and (at := player.nearest(set(people), floor, _MOST_STEPS)):
         player.finished.add((player.here, people[at].local_id))
         return Interact(x=at[0], y=at[1])
-    return None
-
-
-def _nearest(
-    minimap: Minimap, start: Point, wanted: set[tuple[int, int]], floor: str
-) -> tuple[int, int] | None:
-    minimap = minimap.model_copy(update={"rows": minimap.marked_rows or minimap.rows})
-    seen = edge = {(start.x, start.y)}
-    for _ in range(_MOST_STEPS):
-        around = {at for x, y in edge for at in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))}
-        if found := around & wanted:
-            return min(found)
-        edge = {at for at in around - seen if (minimap.at(*at) or "#") in floor}
-        seen = seen | edge
     return None

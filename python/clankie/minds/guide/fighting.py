@@ -55,7 +55,8 @@ class Fight:
         """Who goes in for a member that has fainted."""
         self._note_refusal(last)
         fit = sorted((m for m in player.members if m.current_hp), key=lambda m: -m.level)
-        orders = (SwitchTo(slot=m.slot) for m in fit if m != player.seen.fighter)
+        out = 2 if player.seen.battle and player.seen.battle.second_opponent else 0
+        orders = (SwitchTo(slot=m.slot) for m in fit if m != player.seen.fighter and m.slot >= out)
         order = next((order for order in orders if order not in self._refused), None)
         self._orders += [order] if order else []
         return order
@@ -139,7 +140,7 @@ class Fight:
         if in_danger and health(fighter) < (0.25 if ends_it else 0.6) and not dosed:
             if potion := medicine.potion(player, fighter, at_least=self._hardest_hit):
                 return potion
-        if fighter.status in ("asleep", "frozen"):
+        if fighter.status in ("asleep", "frozen") or (fighter.status == "paralyzed" and not ends_it):
             return medicine.cure(player, fighter)
         return None if medicine.stamina(fighter) else medicine.ether(player, fighter)
 

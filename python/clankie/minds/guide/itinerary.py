@@ -1,15 +1,17 @@
 """The guide's place in its walkthrough."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from clankie.contracts import Action
 from clankie.minds.guide.player import Player, Script
 from clankie.minds.guide.steps import Step, Walkthrough
 from clankie.minds.guide.team import Train
-from clankie.minds.guide.travel import Push
 
 _SETBACK = 2
 """The levels that are gained after a defeat, before the next try."""
+_OUTGROWN = 10
+"""The levels past a training's own at which its wild Pokémon are no longer worth the time."""
 
 
 class Itinerary:
@@ -46,15 +48,14 @@ class Itinerary:
 
     def start_over(self, player: Player) -> None:
         """After a defeat: take the step from its start. After a second there, train first."""
-        if self._lost_at == self._index:
-            player.least_level = player.level + _SETBACK
-            self._remedy = [None, *_trainings(self._steps[: self._index + 1])][-1]
+        known = [None, *_trainings(self._steps[: self._index + 1])][-1]
+        if self._lost_at == self._index and known and known.level + _OUTGROWN > player.level:
+            self._remedy = replace(known, level=player.level + _SETBACK)
         self._lost_at = self._index
         self._script = None
 
     def left_the_way(self) -> None:
-        """Boulders are back in their places when the player returns."""
-        if any(isinstance(task, Push) for task in self.step.tasks):
+        if self.step.resets:
             self._script = None
 
     def next_action(self, player: Player) -> Action | None:

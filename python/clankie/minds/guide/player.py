@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from clankie.contracts import Action, Observation, PastTurn, Status
 from clankie.contracts.observations import Item, Member, Opponent, Overworld
 
+Tile = tuple[int, int]
 Script = Generator[Action, None, bool]
 """Gives one action whenever the player is free, and returns whether it reached its aim."""
 
@@ -32,8 +33,6 @@ class Player:
     """The last map that Fly works on."""
     last_nurse: str = ""
     """The town or route in which the party was last healed."""
-    least_level: int = 0
-    """Raised by a defeat, above the walkthrough's own levels."""
     finished: set[object] = field(default_factory=set)
     """The tasks that are not worth doing twice."""
 
@@ -85,6 +84,20 @@ class Player:
         """A goal is a milestone, or an item in the bag."""
         return goal in (self.seen.milestones or ()) or self.count(goal) > 0
 
+    def nearest(self, wanted: set[Tile], floor: str = '."', steps: int = 99) -> Tile | None:
+        """The first of these tiles that a walk over the minimap's `floor` comes next to."""
+        if (minimap := self.world.minimap) is None:
+            return None
+        marked = minimap.model_copy(update={"rows": minimap.marked_rows or minimap.rows})
+        seen = edge = {(self.world.position.x, self.world.position.y)}
+        for _ in range(steps):
+            around = {at for tile in edge for at in beside(tile)} - seen
+            if found := around & wanted:
+                return min(found)
+            edge = {at for at in around if (marked.at(*at) or "#") in floor}
+            seen = seen | edge
+        return None
+
     def woke_up(self) -> bool:
         """Whether the player is where, and as well as, a lost battle leaves them."""
         beds = (CENTER, "league-1f", "house-1f", "house-2f", "home-1f", "home-2f")
@@ -103,6 +116,11 @@ class Player:
         # A town's milestone is its map id, and the game itself remembers having been there.
         towns = (milestone.replace("_", "-") for milestone in self.seen.milestones or ())
         self.known.update(town for town in towns if town.endswith(("-town", "-city", "-island")))
+
+
+def beside(tile: Tile) -> tuple[Tile, ...]:
+    x, y = tile
+    return (x - 1, y), (x + 1, y), (x, y + 1), (x, y - 1)
 
 
 def health(member: Member) -> float:

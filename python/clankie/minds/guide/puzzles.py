@@ -3,10 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from clankie.minds.guide.player import Player, Script
+from clankie.minds.guide.player import Player, Script, Tile, beside
 from clankie.minds.guide.travel import Go, Talk, reach
-
-Tile = tuple[int, int]
 
 
 def _is_open(player: Player, gate: Tile) -> bool:
@@ -66,6 +64,26 @@ class Bins:
 
 
 @dataclass(frozen=True)
+class Beams:
+    """Tread on floor switches, the least tried first, until the way to `goal` is clear."""
+
+    place: str
+    switches: tuple[Tile, ...]
+    goal: Tile
+
+    def run(self, player: Player) -> Script:
+        tried: Counter[Tile] = Counter()
+        while (yield from reach(player, self.place)) and not player.nearest({self.goal}):
+            at = player.world.position
+            near = [it for it in self.switches if it != (at.x, at.y) and player.nearest({it})]
+            if not near or tried.total() > 8 * len(self.switches):
+                return False
+            tried[switch := min(near, key=tried.__getitem__)] += 1
+            yield from Go(self.place, *switch).run(player)
+        return True
+
+
+@dataclass(frozen=True)
 class Ice:
     """Tread once on every tile of thin ice between the stairs at `start` and those at `end`."""
 
@@ -91,8 +109,7 @@ class Ice:
 
 def _cover(path: list[Tile], left: set[Tile], end: Tile) -> list[Tile]:
     """`path`, carried on over all of `left` to `end`. Empty if that cannot be done."""
-    x, y = path[-1]
-    for step in ((x - 1, y), (x + 1, y), (x, y + 1), (x, y - 1)):
+    for step in beside(path[-1]):
         if step == end and not left:
             return [*path, end]
         if step in left and (whole := _cover([*path, step], left - {step}, end)):

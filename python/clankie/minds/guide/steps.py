@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from clankie.minds.guide.player import Player, Script
-from clankie.minds.guide.travel import Go, Route
+from clankie.minds.guide.travel import Go, Push, Route
 
 
 class Task(Protocol):
@@ -31,11 +31,20 @@ class Step(Tasks):
     """Its tasks are gone through, again if need be, until the goal is reached.
 
     The goal is a milestone, or an item that stays in the bag. `shut_in` is where no nurse can be
-    reached, so that the bag must do.
+    reached, so that the bag must do. A step that `resets` starts again after a visit to a nurse,
+    as its puzzle does.
     """
 
-    def __init__(self, goal: str, objective: str, *tasks: Task | str, shut_in: bool = False) -> None:
+    def __init__(
+        self,
+        goal: str,
+        objective: str,
+        *tasks: Task | str,
+        shut_in: bool = False,
+        resets: bool = False,
+    ) -> None:
         super().__init__(*tasks)
+        self.resets = resets or any(isinstance(task, Push) for task in tasks)
         self.goal, self.objective, self.shut_in = goal, objective, shut_in
 
 

@@ -49,7 +49,7 @@ class Train:
     def run(self, player: Player) -> Script:
         def done() -> bool:
             player.fights_wild = True
-            return player.level >= min(max(self.level, player.least_level), 100)
+            return player.level >= min(self.level, 100)
 
         return self.wilds.pace(player, done)
 

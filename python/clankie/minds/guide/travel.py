@@ -68,7 +68,10 @@ class Route:
     def run(self, player: Player) -> Script:
         def next_action() -> Action | None:
             stop = next((stop for stop in self.road[::-1] if stop in player.known), self.road[0])
-            return None if stop in (self.road[-1], player.here) else TravelTo(place=stop)
+            if stop == self.road[-1] and stop in player.known:
+                return None
+            # No exit shows where a dive leads.
+            return TravelTo(place=self.road[self.road.index(stop) + (stop == player.here)])
 
         return persist(player, next_action)
 

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::obstacles::{BARRED, TILE};
+use super::obstacles::{DOUBTFUL, TILE};
 use super::search::Planner;
 use crate::games::map::{Direction, Ground, Map, Point, Trigger};
 use crate::games::movement::{Footing, Means, Stride};
@@ -48,7 +48,7 @@ fn follow(planner: &Planner, map: &Map, (here, boulder): State, way: Direction, 
     let mut stride = planner.atlas.stride(map, here, way)?;
     if stride.ahead() != boulder {
         let (price, _) = planner.tolls.price(map, &mut stride, None);
-        let open = price < BARRED && !stride.leaves_map();
+        let open = price < DOUBTFUL && !stride.leaves_map();
         return open.then_some((stride, boulder, price));
     }
     let (to, ground, tiles) = planner.atlas.step(map, stride.to, way)?;

@@ -11,6 +11,8 @@ pub const TILE: u64 = 8;
 const UNLIKELY: u64 = 1 << 16;
 /// For a switch, and for a tile that has blocked before.
 const LAST_RESORT: u64 = 1 << 22;
+/// For someone whom a scene that is still to come may send away.
+pub const DOUBTFUL: u64 = 1 << 27;
 /// For whatever bars the way, or probably does. A route has as few of these as can be.
 pub const BARRED: u64 = 1 << 32;
 
@@ -78,7 +80,7 @@ impl<'a> Tolls<'a> {
             (Some(Habit::Rock), Means::Step) => stride.means = Means::RockSmash,
             _ => {}
         }
-        let mut cost = TILE * effort(stride) + who.map_or(0, jostling);
+        let mut cost = TILE * effort(stride) + who.map_or(0, |who| self.jostling(map, key, who));
         let mut kind = self.lacking(stride.means);
         if who.is_some_and(|who| who.habit == Habit::Boulder) {
             kind = Some(Kind::Boulder);
@@ -97,6 +99,18 @@ impl<'a> Tolls<'a> {
         }
         let at = if stride.tiles > 0 || matches!(stride.means, Means::Lift { .. }) { ahead } else { stride.from.at };
         (cost + BARRED * u64::from(kind.is_some()), kind.map(|kind| Obstacle { map: key, at, kind }))
+    }
+
+    /// The cost of counting on someone to get out of the way.
+    fn jostling(&self, map: &Map, key: MapKey, who: &Occupant) -> u64 {
+        let scene = || map.tripwires.iter().any(|wire| wire.effect == Tripped::Scene);
+        match who.habit {
+            Habit::Tree | Habit::Rock | Habit::Boulder => 0,
+            Habit::Wanders | Habit::Circles => 24 * TILE,
+            Habit::Watches => UNLIKELY,
+            Habit::Stays if scene() && !self.routes.shuns(key, who.at) => DOUBTFUL,
+            Habit::Stays => BARRED,
+        }
     }
 
     fn lacking(&self, means: Means) -> Option<Kind> {
@@ -128,14 +142,4 @@ fn effort(stride: &Stride) -> u64 {
         Means::Lift { .. } => 24,
     };
     u64::from(stride.tiles) + ground + means + 8 * u64::from(stride.warp.is_some())
-}
-
-/// The cost of counting on someone to get out of the way.
-fn jostling(who: &Occupant) -> u64 {
-    match who.habit {
-        Habit::Tree | Habit::Rock | Habit::Boulder => 0,
-        Habit::Wanders | Habit::Circles => 24 * TILE,
-        Habit::Watches => UNLIKELY,
-        Habit::Stays => BARRED,
-    }
 }

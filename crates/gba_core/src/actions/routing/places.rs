@@ -58,6 +58,7 @@ fn neighbours(atlas: &Atlas, keys: &[MapKey]) -> Vec<MapKey> {
     let mut found = Vec::new();
     for map in keys.iter().filter_map(|&key| atlas.map(key)) {
         found.extend(map.seams.iter().map(|seam| seam.to));
+        found.extend([map.dive, map.below].into_iter().flatten().map(|level| level.map));
         found.extend(map.warps.iter().filter_map(|warp| Some(warp.to?.0)));
     }
     found

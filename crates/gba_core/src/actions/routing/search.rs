@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::boulders;
 use super::goal::{Aim, Goal};
 use super::memory::RouteMemory;
-use super::obstacles::{BARRED, Obstacle, TILE, Tolls};
+use super::obstacles::{DOUBTFUL, Obstacle, TILE, Tolls};
 use crate::games::atlas::Atlas;
 use crate::games::map::{Ground, Map, MapKey, Point};
 use crate::games::movement::{Footing, Means, Stride};
@@ -102,7 +102,7 @@ impl<'a> Planner<'a> {
     pub fn open_exits(&self, start: Footing, map: MapKey) -> Vec<Stride> {
         let mut exits = Vec::new();
         let mut note = |stride: &Stride| exits.extend((stride.from.map == map && stride.leaves_map()).then_some(*stride));
-        self.search(start, &[], &|_| true, BARRED, &mut note);
+        self.search(start, &[], &|_| true, DOUBTFUL, &mut note);
         exits
     }
 

@@ -140,6 +140,7 @@ impl<'a> Walker<'a> {
                         if courtesies > COURTESIES {
                             self.report.blocked_at = Some(stride.ahead());
                             self.report.blocked_by = Some(who);
+                            self.routes.shun(stride.from.map, stride.ahead());
                             return Err(Stop::Npc);
                         }
                         d.wait(COURTESY_FRAMES, |d| {

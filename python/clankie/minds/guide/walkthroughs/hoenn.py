@@ -1,6 +1,6 @@
 """Emerald."""
 
-from clankie.minds.guide.puzzles import Ice
+from clankie.minds.guide.puzzles import Beams, Ice
 from clankie.minds.guide.steps import Inside, Step, Unless, Walkthrough
 from clankie.minds.guide.supplies import Feed, Hurry, Rest, Shop, Use
 from clankie.minds.guide.team import Teach, Train, Wilds
@@ -14,12 +14,12 @@ _LEAGUE, _LOBBY = "ever-grande-city", "ever-grande-city/pokemon-league-1f"
 _ROUTE_103 = Wilds("route-103", (4, 4), (7, 11))
 _ROUTE_116 = Wilds("route-116", (6, 14), (13, 16))
 _GRANITE = Wilds("granite-cave/1f", (28, 7), (36, 10))
-_ROUTE_117 = Wilds("route-117", (24, 15), (31, 17))
+_ROUTE_117 = Wilds("route-117", (30, 14), (33, 17))
 _ROUTE_112 = Wilds("route-112", (19, 43), (27, 46))
-_ROUTE_118 = Wilds("route-118", (51, 9), (59, 13))
-_ROUTE_120 = Wilds("route-120", (13, 30), (22, 38))
-_ROUTE_124 = Wilds("route-127", (10, 2), (30, 2))
-_CAVE = Wilds("victory-road/1f", (15, 38), (9, 34))
+_ROUTE_118 = Wilds("route-118", (49, 9), (54, 10))
+_ROUTE_120 = Wilds("route-120", (13, 37), (15, 38))
+_ROUTE_124 = Wilds("route-127", (26, 3), (26, 20))
+_CAVE = Wilds("victory-road/1f", (15, 33), (15, 26))
 
 _SMASH, _STRENGTH = Teach("rock-smash", _ROUTE_117), Teach("strength", _ROUTE_118)
 _SURF, _FLY = Teach("surf", _ROUTE_118), Teach("fly", _ROUTE_118, species=(309, 310))
@@ -30,7 +30,18 @@ def _mart(town: str, **wanted: int) -> Shop:
     return Shop(f"{town}/mart", 1, 3, **wanted)
 
 
+def _pushes(room: str, *pushes: tuple[int, int, int, int]) -> list[Push]:
+    return [Push(f"{_CAVERN}/{room}", *push) for push in pushes]
+
+
 # fmt: off
+# Mossdeep's switches, and the tiles to step off to between two treads on the same one.
+_TREADS = (
+    (23, 24), (15, 34), (16, 34), (15, 34), (23, 24), (23, 21), (8, 10), (8, 11), (8, 10), (8, 11),
+    (8, 10), (8, 6), (8, 5), (8, 6), (8, 5), (8, 6), *((6, 7), (6, 6)) * 3, (6, 7), (8, 10),
+)
+
+
 def _moving_in(home: str, clock: int, next_door: str, ball: int) -> tuple[Step, ...]:
     """The two houses mirror each other, and the player's is the boy's or the girl's."""
     return (
@@ -80,8 +91,9 @@ _STORY = (
     Step("hm_rock_smash", "fetch Rock Smash", "mauville-city", Talk("mauville-city/house-1", 4, 4)),
     Step("mauville_wally", "battle Wally", Rest(), Talk("mauville-city", 8, 6)),
     Step("third_badge", "beat Wattson",
-         Train(28, _ROUTE_117), Rest(), Go("mauville-city/gym", 0, 15), Go("mauville-city/gym", 4, 12),
-         Go("mauville-city/gym", 3, 9), Go("mauville-city/gym", 8, 9), Talk("mauville-city/gym", 5, 2)),
+         Train(28, _ROUTE_117), Rest(), 
+         Beams("mauville-city/gym", ((0, 15), (4, 12), (3, 9), (8, 9)), goal=(5, 4)),
+         Talk("mauville-city/gym", 5, 2)),
     Step("hm_strength", "open the tunnel",
          _mart("mauville-city", super_potion=8, great_ball=8), _SMASH, "route-117", "verdanturf-town",
          Go("rusturf-tunnel", 23, 5)),
@@ -120,25 +132,33 @@ _STORY = (
          _STRENGTH, Unless("magma_hideout",
          Inside("mt-pyre", Go("route-122")), Fly("lavaridge-town"), Rest(),
          Talk("route-112/cable-car-station", 6, 6), "mt-chimney", Go("jagged-pass", 14, 15)),
-         Push(f"{_MAGMA}/1f", 7, 22, 7, 22),
+         Push(f"{_MAGMA}/1f", 6, 23, 5, 23), Push(f"{_MAGMA}/1f", 5, 22, 4, 22),
          f"{_MAGMA}/2f-1r", f"{_MAGMA}/3f-1r", Talk(f"{_MAGMA}/4f", 16, 21)),
     Step("submarine_stolen", "visit Slateport's harbour",
-         Inside(_MAGMA, Go("jagged-pass")), Fly("slateport-city"), Talk("slateport-city", 28, 13),
+         Inside(_MAGMA, Go(f"{_MAGMA}/1f", 5, 21), Push(f"{_MAGMA}/1f", 5, 22, 5, 23),
+                Push(f"{_MAGMA}/1f", 7, 22, 8, 22), Go("jagged-pass")),
+         Fly("slateport-city"), Talk("slateport-city", 28, 13),
          Go("slateport-city/harbor", 8, 13)),
     Step("aqua_hideout", "chase Team Aqua",
          Fly("lilycove-city"), Rest(), f"{_AQUA}/1f", f"{_AQUA}/b1f", Talk(f"{_AQUA}/b2f", 23, 19)),
     Step("mossdeep_city", "surf east", "lilycove-city", "route-124", "mossdeep-city"),
     Step("seventh_badge", "beat Tate and Liza",
          _mart("mossdeep-city", hyper_potion=10, full_heal=4, revive=4, max_repel=12),
-         Train(52, _ROUTE_124), Rest(),
-         Talk("mossdeep-city/gym", 23, 7)),
+         Train(52, _ROUTE_124), Rest(), Go("mossdeep-city"),
+         *(Go("mossdeep-city/gym", x, y) for x, y in _TREADS),
+         Talk("mossdeep-city/gym", 23, 7), resets=True),
     Step("space_center", "defend the Space Center",
          "mossdeep-city", Rest(), Take(f"{_SPACE}-1f", 13, 2), Go(f"{_SPACE}-2f"),
-         Talk(f"{_SPACE}-2f", 1, 8)),
+         *[Talk(f"{_SPACE}-2f", 1, 8, answers=("party-slot-0", "enter", "confirm"))] * 2),
     Step("hm_dive", "visit Steven", "mossdeep-city", "mossdeep-city/stevens-house"),
     Step("seafloor_cavern", "follow the submarine",
          _DIVE, _STRENGTH, _SMASH, Fly("mossdeep-city"), Rest(), "route-127", "route-128",
          "underwater/route-128", "underwater/seafloor-cavern", f"{_CAVERN}/entrance",
+         Go(f"{_CAVERN}/room-1", 5, 10), *_pushes("room-1", (5, 11, 5, 10), (12, 11, 13, 11)),
+         Go(f"{_CAVERN}/room-2", 7, 7), *_pushes("room-2", (4, 5, 4, 2)), f"{_CAVERN}/room-6",
+         f"{_CAVERN}/room-3",
+         *_pushes("room-8", (5, 7, 5, 6), (6, 7, 7, 7), (5, 6, 4, 6), (5, 5, 5, 4), (6, 5, 7, 5),
+                  (6, 4, 6, 3), (4, 5, 3, 5), (4, 4, 4, 3), (5, 4, 6, 4)),
          Go(f"{_CAVERN}/room-9", 17, 42)),
     Step("sootopolis_clash", "dive to Sootopolis",
          "route-127", "route-126", "underwater/route-126", "underwater/sootopolis-city",
