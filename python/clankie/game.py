@@ -97,7 +97,9 @@ class Game:
         """Type a name on the naming keyboard."""
         return self.act("enter_text", text=text, submit=submit, read_on=read_on)
 
-    def travel_to(self, place: str, x: int | None = None, y: int | None = None, *, read_on: bool = False) -> ActionResult:
+    def travel_to(
+        self, place: str, x: int | None = None, y: int | None = None, *, read_on: bool = False
+    ) -> ActionResult:
         """Walk across maps to a place that was visited or lies next to one, or to a tile of it."""
         return self.act("travel_to", place=place, x=x, y=y, read_on=read_on)
 
@@ -105,7 +107,9 @@ class Game:
         """Walk up to whoever or whatever is on a tile, press A and read."""
         return self.act("interact", x=x, y=y, read_on=read_on)
 
-    def use_move(self, move: str, target: str | None = None, *, read_on: bool = False) -> ActionResult:
+    def use_move(
+        self, move: str, target: str | None = None, *, read_on: bool = False
+    ) -> ActionResult:
         """In battle, use a move and read the round."""
         return self.act("use_move", move=move, target=target, read_on=read_on)
 
@@ -113,7 +117,15 @@ class Game:
         """In battle, send out the party member in this slot."""
         return self.act("switch_to", slot=slot, read_on=read_on)
 
-    def use_item(self, item: str, slot: int | None = None, *, forget: str | None = None, move: str | None = None, read_on: bool = False) -> ActionResult:
+    def use_item(
+        self,
+        item: str,
+        slot: int | None = None,
+        *,
+        forget: str | None = None,
+        move: str | None = None,
+        read_on: bool = False,
+    ) -> ActionResult:
         """Use an item, on the member in `slot` if it needs one. A TM may need a move to `forget`."""
         return self.act("use_item", item=item, slot=slot, forget=forget, move=move, read_on=read_on)
 
@@ -161,9 +173,22 @@ class Game:
         """Take a Pokémon out of the nearest known Pokémon Center's PC."""
         return self.act("withdraw", name=name, read_on=read_on)
 
-    def set_options(self, *, text_speed: str | None = None, battle_scene: str | None = None, battle_style: str | None = None, read_on: bool = False) -> ActionResult:
+    def set_options(
+        self,
+        *,
+        text_speed: str | None = None,
+        battle_scene: str | None = None,
+        battle_style: str | None = None,
+        read_on: bool = False,
+    ) -> ActionResult:
         """Change the game's own options."""
-        return self.act("set_options", text_speed=text_speed, battle_scene=battle_scene, battle_style=battle_style, read_on=read_on)
+        return self.act(
+            "set_options",
+            text_speed=text_speed,
+            battle_scene=battle_scene,
+            battle_style=battle_style,
+            read_on=read_on,
+        )
 
     def close(self) -> None:
         """Take no more actions. The last state can still be observed."""

@@ -147,7 +147,9 @@ def _overworld(world: Overworld) -> Iterator[str]:
     if safari := world.safari:
         yield f"safari game: {safari.steps} steps and {safari.balls} balls left"
     if (minimap := world.minimap) and minimap.rows:
-        yield from _grid(minimap.top_left.x, minimap.top_left.y, minimap.marked_rows or minimap.rows)
+        yield from _grid(
+            minimap.top_left.x, minimap.top_left.y, minimap.marked_rows or minimap.rows
+        )
     if world.occupants is None:
         yield "people and objects: unknown"
     for gate in world.gates or ():

@@ -92,12 +92,16 @@ class GbaVectorEnv(VectorEnv[Batch, Any, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Batch, Info]:
-        """One `seed` gives each console that plus its index. 
+        """One `seed` gives each console that plus its index.
 
         The `state` in `options` is one for all, or a list with one or `None` for each. A
         `reset_mask` there leaves the other consoles as they are.
         """
-        count, consoles, options = self.num_envs, self._consoles, read_options(options, "reset_mask")
+        count, consoles, options = (
+            self.num_envs,
+            self._consoles,
+            read_options(options, "reset_mask"),
+        )
         detours = self._detours(options)
         if isinstance(seed, int):
             super().reset(seed=seed)

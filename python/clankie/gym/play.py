@@ -73,7 +73,9 @@ class PlayEnv(Env[Arrays, Any]):
         settings = self._settings
         result = self.game.act(settings.actions[self._episode.check(action, len(settings.actions))])
         seen = result.observation
-        earned = float(len({*self.milestones, settings.until}.intersection(self._reached.note(seen))))
+        earned = float(
+            len({*self.milestones, settings.until}.intersection(self._reached.note(seen)))
+        )
         reward, terminated, truncated = self._episode.judge(settings, self.game, earned)
         return (
             self._encode(seen),

@@ -33,7 +33,9 @@ class Listing:
     def __repr__(self) -> str:
         lines = [f"{address!r}  {remark}".rstrip() for address, remark in self.rows[:_ROWS_SHOWN]]
         more = len(self) - len(lines)
-        return "\n".join([f"matches: {len(self):,}", *lines, *[f"… and {more:,} more"] * (more > 0)])
+        return "\n".join(
+            [f"matches: {len(self):,}", *lines, *[f"… and {more:,} more"] * (more > 0)]
+        )
 
 
 def read(layout: Layout, where: Where, kind: str, count: int | None) -> Any:
@@ -103,7 +105,9 @@ def _folded(text: str) -> str:
 def _text_at(layout: Layout, address: int, most: int) -> str:
     """Stops short at the end of a region."""
     ends = (*WORK_RAM, (_ROM, layout.emulator.cartridge.size))
-    room = next((start + size - address for start, size in ends if 0 <= address - start < size), most)
+    room = next(
+        (start + size - address for start, size in ends if 0 <= address - start < size), most
+    )
     return layout.text(layout.emulator.read(address, min(most, room)))
 
 

@@ -41,7 +41,12 @@ impl Recall {
     }
 
     /// `frame` is the one that the action begins on.
-    pub fn compose(&mut self, d: &mut Driver, order: &Order, frame: u64) -> Result<Ending, Refusal> {
+    pub fn compose(
+        &mut self,
+        d: &mut Driver,
+        order: &Order,
+        frame: u64,
+    ) -> Result<Ending, Refusal> {
         let resumed = self.unfinished.take_if(|left| left.order == *order && left.frame == frame);
         d.read_on = order.read_on;
         let (mut ending, mut rest) = match resumed.map(|left| left.rest) {
@@ -65,9 +70,16 @@ impl Recall {
         Ok(ending)
     }
 
-    fn pass(&mut self, d: &mut Driver, action: &Action, mut script: Option<MenuScript>) -> (Ending, Option<Rest>) {
+    fn pass(
+        &mut self,
+        d: &mut Driver,
+        action: &Action,
+        mut script: Option<MenuScript>,
+    ) -> (Ending, Option<Rest>) {
         let played = script.as_mut().map_or(Ok(()), |script| script.play(d).map(drop));
- if script.is_none() { d.settle(None); }
+        if script.is_none() {
+            d.settle(None);
+        }
         let stop = match played {
             Err(stop) => return (incomplete(d, stop), Some(Rest::Passage(script))),
             Ok(()) if d.scene.control == Control::Free => match self.begin(d, action) {
@@ -80,15 +92,23 @@ impl Recall {
         (incomplete(d, stop), None)
     }
 
-    fn begin(&mut self, d: &mut Driver, action: &Action) -> Result<(Ending, Option<Rest>), Refusal> {
+    fn begin(
+        &mut self,
+        d: &mut Driver,
+        action: &Action,
+    ) -> Result<(Ending, Option<Rest>), Refusal> {
         let routes = &mut self.routes;
         let read = || MenuScript::new([], Proof::Read);
         let walk = |trip| (Some(trip), None);
         let menus = |script| (None, Some(script));
         let (trip, script) = match action {
             Action::AdvanceDialog => return Ok((reading::advance_dialog(d)?, None)),
-            Action::SelectMenuEntry { entry_id } => return Ok((choosing::select_menu_entry(d, entry_id)?, None)),
-            Action::EnterText { text, submit } => return Ok((typing::enter_text(d, text, *submit)?, None)),
+            Action::SelectMenuEntry { entry_id } => {
+                return Ok((choosing::select_menu_entry(d, entry_id)?, None));
+            }
+            Action::EnterText { text, submit } => {
+                return Ok((typing::enter_text(d, text, *submit)?, None));
+            }
             Action::WalkTo { x, y } => walk(Trip::to_tile(d, routes, Point::new(*x, *y))?),
             Action::TravelTo { place, x, y } => {
                 walk(Trip::to_place(d, routes, place, x.zip(*y).map(|(x, y)| Point::new(x, y)))?)
@@ -96,15 +116,23 @@ impl Recall {
             Action::Push { x, y, to_x, to_y } => {
                 walk(Trip::with_boulder(d, routes, Point::new(*x, *y), Point::new(*to_x, *to_y))?)
             }
-            Action::Interact { x, y } => (Some(Trip::to_subject(d, routes, Point::new(*x, *y))?), Some(read())),
+            Action::Interact { x, y } => {
+                (Some(Trip::to_subject(d, routes, Point::new(*x, *y))?), Some(read()))
+            }
             Action::Heal => (Some(Trip::to_nurse(d, routes)?), Some(errands::heal())),
             Action::Fish { rod } => {
                 let script = errands::fish(d, rod)?;
                 (Some(Trip::to_shore(d, routes)?), Some(script))
             }
-            Action::Deposit { slot } => (Some(Trip::to_computer(d, routes)?), Some(errands::deposit(d, *slot)?)),
-            Action::Withdraw { name } => (Some(Trip::to_computer(d, routes)?), Some(errands::withdraw(d, name)?)),
-            Action::UseMove { r#move, target } => menus(orders::use_move(d, r#move, target.as_deref())?),
+            Action::Deposit { slot } => {
+                (Some(Trip::to_computer(d, routes)?), Some(errands::deposit(d, *slot)?))
+            }
+            Action::Withdraw { name } => {
+                (Some(Trip::to_computer(d, routes)?), Some(errands::withdraw(d, name)?))
+            }
+            Action::UseMove { r#move, target } => {
+                menus(orders::use_move(d, r#move, target.as_deref())?)
+            }
             Action::SwitchTo { slot } => menus(orders::switch_to(d, *slot)?),
             Action::UseItem { item, slot, forget, r#move } => {
                 menus(orders::use_item(d, item, *slot, forget.as_deref().or(r#move.as_deref()))?)
@@ -118,15 +146,17 @@ impl Recall {
             Action::SetOptions { text_speed, battle_scene, battle_style } => {
                 menus(errands::set_options(d, [text_speed, battle_scene, battle_style])?)
             }
-            Action::ButtonPress { .. } | Action::FrameAdvance { .. } => unreachable!("raw actions need no driver"),
+            Action::ButtonPress { .. } | Action::FrameAdvance { .. } => {
+                unreachable!("raw actions need no driver")
+            }
         };
         let (walked, passage) = trip.map_or((Ok(Stop::Arrived), None), |trip| trip.make(d, routes));
         Ok(match (walked, script) {
             (Err(stop), _) => {
- let ending = incomplete(d, stop);
- let held = stop.is_bound() && d.scene.control != Control::Free;
- (ending, held.then_some(Rest::Passage(passage)))
- }
+                let ending = incomplete(d, stop);
+                let held = stop.is_bound() && d.scene.control != Control::Free;
+                (ending, held.then_some(Rest::Passage(passage)))
+            }
             (Ok(stop), None) => (Ending { stop: d.close(Ok(stop)), completed: true }, None),
             (Ok(_), Some(script)) => run(d, script),
         })

@@ -46,7 +46,15 @@ pub struct Driver<'a> {
 impl<'a> Driver<'a> {
     pub fn new(pad: Pad<'a>, game: &'a dyn Game) -> Self {
         let scene = game.scene(&pad.memory());
-        Self { pad, game, facts: Facts::default(), scene, steady: 0, saw_battle: false, read_on: false }
+        Self {
+            pad,
+            game,
+            facts: Facts::default(),
+            scene,
+            steady: 0,
+            saw_battle: false,
+            read_on: false,
+        }
     }
 
     pub fn atlas(&self) -> Atlas<'_> {

@@ -20,10 +20,16 @@ pub fn sell(d: &Driver, name: &str, quantity: u16) -> Result<MenuScript, Refusal
     let item = in_bag(d, name)?;
     let count = held(d, &item.id);
     if count < quantity {
-        return Err(RefusalCode::ItemNotInBag.because(format!("the bag holds only {count} {}", item.name)));
+        return Err(
+            RefusalCode::ItemNotInBag.because(format!("the bag holds only {count} {}", item.name))
+        );
     }
     let mut picks = vec![Pick::back(MenuId::ShopList), Pick::entry(MenuId::ShopMenu, "sell")];
-    picks.extend(d.game.container(&d.pad.memory(), item.pocket).map(|it| Pick::new(MenuId::Bag, What::Item(it))));
+    picks.extend(
+        d.game
+            .container(&d.pad.memory(), item.pocket)
+            .map(|it| Pick::new(MenuId::Bag, What::Item(it))),
+    );
     picks.extend([
         Pick::new(MenuId::Bag, What::Item(item.id.clone())).subject(),
         Pick::new(MenuId::Quantity, What::Amount(quantity)).optional(),
@@ -43,13 +49,17 @@ pub fn fly_to(d: &Driver, name: &str) -> Result<MenuScript, Refusal> {
     if !d.game.field_moves(&m).contains(FieldMoves::FLY) {
         return Err(unavailable("Fly takes a badge that you do not have"));
     }
-    if d.player().and_then(|player| atlas.map(player.map)).is_some_and(|map| map.indoors || map.underwater) {
+    if d.player()
+        .and_then(|player| atlas.map(player.map))
+        .is_some_and(|map| map.indoors || map.underwater)
+    {
         return Err(unavailable("Fly works only under the open sky"));
     }
     let landings = d.game.landings(&m);
     let place = find(&landings, name, |entry| [&entry.id, &entry.label]).ok_or_else(|| {
         let names: Vec<_> = landings.iter().map(|entry| entry.label.as_str()).collect();
-        RefusalCode::PlaceUnknown.because(format!("Fly does not go to {name:?}; it goes to {}", names.join(", ")))
+        RefusalCode::PlaceUnknown
+            .because(format!("Fly does not go to {name:?}; it goes to {}", names.join(", ")))
     })?;
     let picks = [
         start,
@@ -84,9 +94,15 @@ pub fn swap_members(d: &Driver, slot: usize, other: usize) -> Result<MenuScript,
     let start = start_menu(d, "pokemon")?;
     let (first, _) = (member(d, slot)?, member(d, other)?);
     if slot == other {
-        return Err(RefusalCode::MemberUnavailable.because(format!("{} is in slot {slot} already", first.nickname)));
+        return Err(RefusalCode::MemberUnavailable
+            .because(format!("{} is in slot {slot} already", first.nickname)));
     }
-    let picks = [start, party_slot(slot).subject(), Pick::entry(MenuId::PartyActionMenu, "switch"), party_slot(other)];
+    let picks = [
+        start,
+        party_slot(slot).subject(),
+        Pick::entry(MenuId::PartyActionMenu, "switch"),
+        party_slot(other),
+    ];
     Ok(MenuScript::new(picks.into_iter().chain(leaving()), Proof::Placed(other, Box::new(first))))
 }
 
@@ -97,7 +113,9 @@ pub fn give_item(d: &Driver, name: &str, slot: usize) -> Result<MenuScript, Refu
         return Err(RefusalCode::MemberUnavailable.because("an egg holds nothing"));
     }
     if item.pocket == "key-items" || item.id.starts_with("hm") {
-        return Err(RefusalCode::CommandNotAvailable.because(format!("{} cannot be held", item.name)));
+        return Err(
+            RefusalCode::CommandNotAvailable.because(format!("{} cannot be held", item.name))
+        );
     }
     picks.extend(from_bag(d, &item, &["give"]));
     picks.extend([party_slot(slot), Pick::entry(MenuId::YesNo, "yes")].map(Pick::optional));
@@ -113,9 +131,12 @@ pub fn deposit(d: &Driver, slot: usize) -> Result<MenuScript, Refusal> {
         let reason = format!("{} is the last who can fight", leaver.nickname);
         return Err(RefusalCode::MemberUnavailable.because(reason));
     }
-    let room = |index: &u8| storage.stored.iter().filter(|it| it.r#box == *index).count() < storage.slots.into();
+    let room = |index: &u8| {
+        storage.stored.iter().filter(|it| it.r#box == *index).count() < storage.slots.into()
+    };
     let index = (0..storage.boxes).find(room);
-    let index = index.ok_or_else(|| RefusalCode::CommandNotAvailable.because("every box is full"))?;
+    let index =
+        index.ok_or_else(|| RefusalCode::CommandNotAvailable.because("every box is full"))?;
     let mut picks = vec![
         Pick::entry(MenuId::Storage, &format!("party-slot-{slot}")).subject(),
         Pick::new(MenuId::Choice, What::Nth(0)),
@@ -130,7 +151,9 @@ pub fn withdraw(d: &Driver, name: &str) -> Result<MenuScript, Refusal> {
     let storage = storage(d)?;
     let wanted = find(&storage.stored, name, |it| [&it.nickname, &it.nickname])
         .or_else(|| find(&storage.stored, name, |it| [&it.species_slug, &it.species]));
-    let wanted = wanted.ok_or_else(|| RefusalCode::MemberUnavailable.because(format!("the boxes hold no {name:?}")))?;
+    let wanted = wanted.ok_or_else(|| {
+        RefusalCode::MemberUnavailable.because(format!("the boxes hold no {name:?}"))
+    })?;
     let members = d.game.party(&d.pad.memory()).map_or(0, |party| party.members.len());
     if members == PARTY {
         return Err(RefusalCode::CommandNotAvailable.because("the party is full"));
@@ -150,14 +173,18 @@ pub fn withdraw(d: &Driver, name: &str) -> Result<MenuScript, Refusal> {
 pub fn set_options(d: &Driver, values: [&Option<String>; 3]) -> Result<MenuScript, Refusal> {
     let mut picks = vec![start_menu(d, "option")?];
     for (id, value) in ["text-speed", "battle-scene", "battle-style"].into_iter().zip(values) {
-        picks.extend(value.clone().map(|value| Pick::new(MenuId::Options, What::Setting(id, value))));
+        picks.extend(
+            value.clone().map(|value| Pick::new(MenuId::Options, What::Setting(id, value))),
+        );
     }
     picks.extend([Pick::new(MenuId::Options, What::Back), Pick::back(MenuId::StartMenu)]);
     Ok(MenuScript::new(picks, Proof::Read))
 }
 
 fn storage(d: &Driver) -> Result<Storage, Refusal> {
-    d.game.storage(&d.pad.memory()).ok_or_else(|| RefusalCode::CommandNotAvailable.because("this game has no boxes"))
+    d.game
+        .storage(&d.pad.memory())
+        .ok_or_else(|| RefusalCode::CommandNotAvailable.because("this game has no boxes"))
 }
 
 fn at_computer(task: usize, picks: Vec<Pick>, party: usize) -> MenuScript {
@@ -169,7 +196,9 @@ fn at_computer(task: usize, picks: Vec<Pick>, party: usize) -> MenuScript {
 fn start_menu(d: &Driver, entry: &str) -> Result<Pick, Refusal> {
     let open = d.menu().is_some_and(|menu| menu.menu_id == MenuId::StartMenu);
     if d.scene.control != Control::Free && !open {
-        return Err(d.refuse(RefusalCode::CommandNotAvailable, "the start menu cannot be opened now"));
+        return Err(
+            d.refuse(RefusalCode::CommandNotAvailable, "the start menu cannot be opened now")
+        );
     }
     Ok(Pick::entry(MenuId::StartMenu, entry))
 }

@@ -9,7 +9,8 @@ use crate::games::menu::{Menu, MenuId};
 use crate::games::scene::Control;
 use crate::games::team::{Battle, BattleKind, Condition, Item, Member};
 
-const HMS: [&str; 8] = ["cut", "fly", "surf", "strength", "flash", "rock-smash", "waterfall", "dive"];
+const HMS: [&str; 8] =
+    ["cut", "fly", "surf", "strength", "flash", "rock-smash", "waterfall", "dive"];
 
 pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<MenuScript, Refusal> {
     let battle = commanding(d, &[])?;
@@ -57,7 +58,9 @@ pub fn switch_to(d: &Driver, slot: usize) -> Result<MenuScript, Refusal> {
     let unfit = match member.status {
         _ if member.is_egg => Some("is an egg"),
         Condition::Fainted => Some("has fainted"),
-        _ if battle.active_party_slot == Some(slot) || slot < out => Some("is already in the battle"),
+        _ if battle.active_party_slot == Some(slot) || slot < out => {
+            Some("is already in the battle")
+        }
         _ => None,
     };
     if let Some(unfit) = unfit {
@@ -88,7 +91,12 @@ pub fn flee(d: &Driver) -> Result<MenuScript, Refusal> {
 }
 
 /// `chosen` is the move to forget for a TM or HM, and for another item the move to use it on.
-pub fn use_item(d: &Driver, name: &str, slot: Option<usize>, chosen: Option<&str>) -> Result<MenuScript, Refusal> {
+pub fn use_item(
+    d: &Driver,
+    name: &str,
+    slot: Option<usize>,
+    chosen: Option<&str>,
+) -> Result<MenuScript, Refusal> {
     let menu = d.menu().map(|menu| menu.menu_id);
     let mut picks = if d.battle().is_some() {
         commanding(d, &[MenuId::Bag])?;
@@ -111,13 +119,18 @@ pub fn use_item(d: &Driver, name: &str, slot: Option<usize>, chosen: Option<&str
     picks.extend(user.as_ref().map(|user| party_slot(user.slot).optional()));
     if let Some(chosen) = chosen {
         let user = user.as_ref().ok_or_else(|| {
-            RefusalCode::MemberUnavailable.because("a move goes with the slot of the member that knows it")
+            RefusalCode::MemberUnavailable
+                .because("a move goes with the slot of the member that knows it")
         })?;
         let index = find(&user.moves, chosen, |known| [&known.id, &known.name])
             .and_then(|found| user.moves.iter().position(|known| known == found))
-            .ok_or_else(|| RefusalCode::MoveNotKnown.because(format!("{} does not know {chosen:?}", user.nickname)))?;
+            .ok_or_else(|| {
+                RefusalCode::MoveNotKnown
+                    .because(format!("{} does not know {chosen:?}", user.nickname))
+            })?;
         if item.teaches.is_some() && HMS.contains(&user.moves[index].id.as_str()) {
-            let reason = format!("{} is an HM's move, which cannot be forgotten", user.moves[index].name);
+            let reason =
+                format!("{} is an HM's move, which cannot be forgotten", user.moves[index].name);
             return Err(RefusalCode::CommandNotAvailable.because(reason));
         }
         picks.extend([yes, Pick::new(MenuId::MoveList, What::Nth(index)).optional()]);
@@ -135,15 +148,21 @@ pub fn use_item(d: &Driver, name: &str, slot: Option<usize>, chosen: Option<&str
 /// The item of this name, or the TM or HM for this move.
 pub fn in_bag(d: &Driver, name: &str) -> Result<Item, Refusal> {
     let items = d.game.bag(&d.pad.memory()).map(|bag| bag.items).unwrap_or_default();
-    let by_move: fn(&Item) -> [&str; 2] = |item| item.teaches.as_ref().map_or(["", ""], |it| [&it.id, &it.name]);
-    let item = find(&items, name, |item| [&item.id, &item.name]).or_else(|| find(&items, name, by_move));
-    item.cloned().ok_or_else(|| RefusalCode::ItemNotInBag.because(format!("the bag holds no {name:?}")))
+    let by_move: fn(&Item) -> [&str; 2] =
+        |item| item.teaches.as_ref().map_or(["", ""], |it| [&it.id, &it.name]);
+    let item =
+        find(&items, name, |item| [&item.id, &item.name]).or_else(|| find(&items, name, by_move));
+    item.cloned()
+        .ok_or_else(|| RefusalCode::ItemNotInBag.because(format!("the bag holds no {name:?}")))
 }
 
 /// From the open bag to an item, and the first of these commands that it has.
 pub fn from_bag(d: &Driver, item: &Item, verbs: &[&str]) -> Vec<Pick> {
     let command = |verbs: &[&str]| {
-        Pick::new(MenuId::ItemActionMenu, What::Entry(verbs.iter().map(|&verb| verb.to_owned()).collect()))
+        Pick::new(
+            MenuId::ItemActionMenu,
+            What::Entry(verbs.iter().map(|&verb| verb.to_owned()).collect()),
+        )
     };
     let listed = d.menu().is_some_and(|menu| menu.entry(&item.id).is_some());
     let mut picks = Vec::new();

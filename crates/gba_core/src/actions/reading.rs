@@ -32,7 +32,9 @@ pub fn read_on(d: &mut Driver, ended: Ending) -> Ending {
     if d.pad.frames_left() == 0 {
         return Ending { stop: Stop::FrameBoundReached, completed: false };
     }
-    let told = |text: &Dialog| d.facts.transcript.last().is_some_and(|last| last.ends_with(&text.lines.join(" ")));
+    let told = |text: &Dialog| {
+        d.facts.transcript.last().is_some_and(|last| last.ends_with(&text.lines.join(" ")))
+    };
     let mut reader = Reader::new(d, d.dialog().filter(told));
     let outcome = reader.read(d);
     let ending = reader.close(d, outcome);
@@ -154,7 +156,9 @@ impl Reader {
     /// The stop that the screen shows at this frame, however briefly.
     fn shows(&self, d: &Driver) -> Option<Stop> {
         match (d.scene.mode, d.scene.control) {
-            (mode, _) if mode.is_battle() && !self.in_battle && !d.read_on => Some(Stop::BattleStarted),
+            (mode, _) if mode.is_battle() && !self.in_battle && !d.read_on => {
+                Some(Stop::BattleStarted)
+            }
             (Mode::Unknown, _) => Some(Stop::ScreenUnknown),
             (_, Control::Choice) => Some(Stop::ChoiceOpen),
             (_, Control::Free) if self.in_battle || self.after_battle => Some(Stop::BattleEnded),

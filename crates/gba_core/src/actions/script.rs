@@ -158,7 +158,9 @@ impl MenuScript {
         self.battle_result = d.facts.battle_result;
         d.facts.selection.clone_from(&self.selection);
         match &self.proof {
-            Proof::Gained { item, count } => d.facts.bought = Some(held(d, item).saturating_sub(*count)),
+            Proof::Gained { item, count } => {
+                d.facts.bought = Some(held(d, item).saturating_sub(*count))
+            }
             Proof::Sold { item, count } => d.facts.sold = Some(count.saturating_sub(held(d, item))),
             _ => {}
         }
@@ -208,10 +210,14 @@ impl MenuScript {
                 Some(Entry::shortcut(Buttons::B, "Back"))
             }
             What::Setting(id, value) => {
-                let done = |menu: &Menu| menu.entry(id).is_some_and(|it| it.detail.as_ref() == Some(value));
+                let done = |menu: &Menu| {
+                    menu.entry(id).is_some_and(|it| it.detail.as_ref() == Some(value))
+                };
                 return turn(d, reader, id, done);
             }
-            What::Box(index) => return turn(d, reader, "next-box", |menu| menu.shown_box == Some(*index)),
+            What::Box(index) => {
+                return turn(d, reader, "next-box", |menu| menu.shown_box == Some(*index));
+            }
             What::Item(name) => {
                 for way in ["next-pocket", "previous-pocket"] {
                     for _ in 0..POCKETS {
@@ -255,9 +261,15 @@ impl MenuScript {
             Proof::Chosen => self.selection.is_some() && !self.backed_out,
             Proof::Cast => !self.backed_out,
             Proof::Healed => members.iter().all(is_rested),
-            Proof::Placed(slot, member) => members.get(*slot) == Some(&Member { slot: *slot, ..*member.clone() }),
-            Proof::Holds(slot, item) => members.get(*slot).is_some_and(|it| it.held_item.as_ref() == Some(item)),
-            Proof::Knows(slot, id) => members.get(*slot).is_some_and(|it| it.moves.iter().any(|known| known.id == *id)),
+            Proof::Placed(slot, member) => {
+                members.get(*slot) == Some(&Member { slot: *slot, ..*member.clone() })
+            }
+            Proof::Holds(slot, item) => {
+                members.get(*slot).is_some_and(|it| it.held_item.as_ref() == Some(item))
+            }
+            Proof::Knows(slot, id) => {
+                members.get(*slot).is_some_and(|it| it.moves.iter().any(|known| known.id == *id))
+            }
             Proof::Party(size) => members.len() == *size,
             Proof::Sold { item, count } => held(d, item) < *count,
             Proof::Read => true,

@@ -25,7 +25,13 @@ impl Canvas {
 
     /// Draws the `part`th of a tile's 8 × 8 pieces, which come in layers of four. `entry` is the
     /// console's tile map entry, and `colour` gives the piece's pixels by index, if not clear.
-    pub fn draw(&mut self, at: Point, part: u32, entry: u16, colour: impl Fn(usize) -> Option<u16>) {
+    pub fn draw(
+        &mut self,
+        at: Point,
+        part: u32,
+        entry: u16,
+        colour: impl Fn(usize) -> Option<u16>,
+    ) {
         let left = at.x as usize * TILE_SIDE + part as usize % 2 * 8;
         let top = at.y as usize * TILE_SIDE + part as usize / 2 % 2 * 8;
         let flip = usize::from(entry >> 10 & 1) * 0o07 + usize::from(entry >> 11 & 1) * 0o70;

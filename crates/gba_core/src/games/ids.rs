@@ -21,8 +21,9 @@ impl Kind {
     fn table(self) -> &'static [&'static str] {
         static TABLES: LazyLock<[Vec<&str>; 5]> = LazyLock::new(|| {
             let (items, moves) = (include_str!("ids/items.txt"), include_str!("ids/moves.txt"));
-            let (species, effects) = (include_str!("ids/species.txt"), include_str!("ids/effects.txt"));
- let tables = [items, moves, species, TYPES, effects];
+            let (species, effects) =
+                (include_str!("ids/species.txt"), include_str!("ids/effects.txt"));
+            let tables = [items, moves, species, TYPES, effects];
             tables.map(|table| table.split_ascii_whitespace().collect())
         });
         &TABLES[self as usize]

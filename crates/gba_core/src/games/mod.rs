@@ -4,8 +4,8 @@ pub mod art;
 pub mod atlas;
 pub mod fixtures;
 pub mod gen3;
-pub mod ids;
 pub mod hidden;
+pub mod ids;
 pub mod map;
 pub mod menu;
 pub mod minimap;
@@ -116,8 +116,8 @@ pub fn identify(cartridge: &Cartridge, symbols: Option<&str>) -> Result<Option<P
     match symbols {
         Some(symbols) => gen3::with_symbols(cartridge.bytes(), symbols).map(Some),
         None => {
- Ok(recognise(&cartridge.sha1()).or_else(|| gen3::modified(cartridge.bytes()).ok()?))
-}
+            Ok(recognise(&cartridge.sha1()).or_else(|| gen3::modified(cartridge.bytes()).ok()?))
+        }
     }
 }
 

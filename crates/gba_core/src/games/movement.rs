@@ -45,8 +45,13 @@ pub enum Means {
     Waterfall,
     Dive,
     Surface,
-    Door { locked: bool },
-    Lift { entry: u8, locked: bool },
+    Door {
+        locked: bool,
+    },
+    Lift {
+        entry: u8,
+        locked: bool,
+    },
     /// Moves a boulder, and leaves the player in place.
     Push,
 }
@@ -93,7 +98,12 @@ impl Footing {
 
     pub fn can_fish(self, tile: Tile) -> bool {
         let still = matches!(tile.ground, Ground::Water | Ground::DeepWater) && !tile.solid;
-        still && if self.surfing { self.is_level_with(tile) } else { self.elevation == SHORE && !self.is_level_with(tile) }
+        still
+            && if self.surfing {
+                self.is_level_with(tile)
+            } else {
+                self.elevation == SHORE && !self.is_level_with(tile)
+            }
     }
 
     fn is_level_with(self, tile: Tile) -> bool {
@@ -226,8 +236,12 @@ impl Atlas<'_> {
         let clear = to.map == from.map && map.warp(to.at).is_none();
         let to = Footing { momentum: Some((direction, (ridden + 1).min(3))), ..to };
         let means = if ridden > 0 { Means::Dash } else { Means::Step };
-        (holds && clear && tiles == 1)
-            .then_some(Stride { to, tiles, ground, ..Stride::in_place(from, direction, means) })
+        (holds && clear && tiles == 1).then_some(Stride {
+            to,
+            tiles,
+            ground,
+            ..Stride::in_place(from, direction, means)
+        })
     }
 
     fn coast(&self, map: &Map, from: Footing) -> Option<Stride> {

@@ -139,7 +139,11 @@ impl Overworld {
             },
             minimap: Minimap::around(&map, player.at),
             occupants: map.occupants.iter().filter(|o| o.in_sight()).cloned().collect(),
-            signs: signs(&map, span(player.at.x, RADIUS, map.width), span(player.at.y, RADIUS, map.height)),
+            signs: signs(
+                &map,
+                span(player.at.x, RADIUS, map.width),
+                span(player.at.y, RADIUS, map.height),
+            ),
             gates: (!map.gates.is_empty()).then(|| map.gates.clone()),
             exits: Exits::of(&atlas, &map, player.at, player.gait.is_afloat()),
             safari: game.safari(m),
@@ -166,7 +170,11 @@ impl Exits {
     pub fn of(atlas: &Atlas, map: &Map, near: Point, surfing: bool) -> Self {
         Self {
             warps: map.warps.iter().map(|warp| WarpExit::of(atlas, warp)).collect(),
-            connections: map.seams.iter().map(|s| Connection::of(atlas, map, s, near, surfing)).collect(),
+            connections: map
+                .seams
+                .iter()
+                .map(|s| Connection::of(atlas, map, s, near, surfing))
+                .collect(),
         }
     }
 }

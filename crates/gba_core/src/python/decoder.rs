@@ -43,7 +43,8 @@ impl PyDecoder {
     /// The number of the player's map, and their tile.
     fn position(&self, py: Python, emulator: &PyEmulator) -> Option<(u16, i32, i32)> {
         let (game, emulator) = (self.game(), emulator.lock(py));
-        let player = game.player(&emulator.memory()).filter(|_| !game.lagging(&emulator.memory()))?;
+        let player =
+            game.player(&emulator.memory()).filter(|_| !game.lagging(&emulator.memory()))?;
         Some((player.map.0, player.at.x, player.at.y))
     }
 

@@ -118,7 +118,8 @@ impl PySession {
     /// `null` where the game has no boxes, or none can be read now.
     fn boxes(&self, py: Python) -> Vec<u8> {
         let (session, emulator) = (self.lock(py), self.emulator.get().lock(py));
-        let storage = session.profile().and_then(|profile| profile.game.storage(&emulator.memory()));
+        let storage =
+            session.profile().and_then(|profile| profile.game.storage(&emulator.memory()));
         json(&storage.map(|storage| storage.stored))
     }
 

@@ -90,7 +90,8 @@ impl PyStepper {
         let batches = (batches.into_iter().zip(shapes))
             .map(|(batch, shape)| PyArray1::from_vec(py, batch).reshape(shape));
         let shape = [count, Reading::default().len()];
-        let readings = game.map(|_| PyArray1::from_vec(py, readings.into_flattened()).reshape(shape));
+        let readings =
+            game.map(|_| PyArray1::from_vec(py, readings.into_flattened()).reshape(shape));
         Ok((batches.collect::<PyResult<_>>()?, readings.transpose()?))
     }
 

@@ -29,7 +29,12 @@ impl Lens {
     }
 
     /// `out` holds zeros.
-    pub fn observe(&self, emulator: &Emulator, whereabouts: Option<(&Discoveries, Player)>, mut out: &mut [u8]) -> Result<()> {
+    pub fn observe(
+        &self,
+        emulator: &Emulator,
+        whereabouts: Option<(&Discoveries, Player)>,
+        mut out: &mut [u8],
+    ) -> Result<()> {
         let screen = emulator.screen();
         match *self {
             Self::Screen { height: HEIGHT, width: WIDTH, grey: false } => {

@@ -81,7 +81,9 @@ impl Stepper {
         let perform = |task| self.perform(task);
         match &self.pool {
             // Frames differ tenfold in cost, so each emulator is a task that any thread may take.
-            Some(pool) => pool.install(|| tasks.into_par_iter().with_max_len(1).try_for_each(perform)),
+            Some(pool) => {
+                pool.install(|| tasks.into_par_iter().with_max_len(1).try_for_each(perform))
+            }
             None => tasks.into_iter().try_for_each(perform),
         }
     }

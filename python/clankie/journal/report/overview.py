@@ -104,7 +104,7 @@ class Overview:
         match stage.part("party"):
             case {"members": list(members)}:
                 found = (each.get("level") for each in members[:6] if isinstance(each, dict))
-                levels = sorted((n for n in found if isinstance(n, int) and 0 < n <= 100))[::-1]
+                levels = sorted(n for n in found if isinstance(n, int) and 0 < n <= 100)[::-1]
                 self.levels += (Series() for _ in levels[len(self.levels) :])
                 for series, level in zip(self.levels, levels, strict=False):
                     series.add(turn, level)

@@ -21,7 +21,7 @@ from clankie.minds.guide.care import Care
 from clankie.minds.guide.detours import detour
 from clankie.minds.guide.fighting import Fight
 from clankie.minds.guide.itinerary import Itinerary
-from clankie.minds.guide.player import Player
+from clankie.minds.guide.player import Player, health
 from clankie.minds.guide.side_tasks import SideTask
 from clankie.minds.guide.walkthroughs import walkthrough
 
@@ -99,7 +99,7 @@ class Guide:
         player.note_places()
         if fight := self._fight:
             self._care.pestered = fight.ran
-            if player.here != player.last_map and player.woke_up():
+            if fight.hurt and all(health(member) == 1 for member in player.members):
                 self._itinerary.start_over(player)
         self._fight, player.last_map = None, player.here
         if action := self._care.next_action(player, view.actions, self._itinerary.step.shut_in):

@@ -1,13 +1,13 @@
 """What the guide says to the game's questions, by their ids and never by their words."""
 
 from clankie.contracts import Action, EnterText, Mode, SelectMenuEntry
-from clankie.contracts.observations import Entry, Menu, Phase
+from clankie.contracts.observations import Entry, Menu
 from clankie.minds.guide.moves import gain, least_missed
 from clankie.minds.guide.player import Player
 
 _NAME = "GASKET"
-_INVITATIONS = ("cinnabar-island",)
-"""Where the only question is an invitation to leave the story: Bill's, to the Sevii Islands."""
+_INVITATIONS = ("cinnabar-island", "route-111", "route-118", "route-120")
+"""Where a question leads off the story: Bill's to the Sevii Islands, and reporters'."""
 _WAYS_OUT = ("cancel", "close", "exit", "switch-off")
 
 
@@ -21,7 +21,7 @@ def answer(player: Player, menu: Menu) -> Action | None:
 
 def _planned(player: Player, menu: Menu) -> Entry | None:
     """The task's next answer. A battle's questions are not the task's."""
-    in_story = player.seen.overworld and not player.seen.battle or menu.menu_id != "yes-no"
+    in_story = (player.seen.overworld and not player.seen.battle) or menu.menu_id != "yes-no"
     if player.answers and in_story and menu.entry(player.answers[0]):
         return menu.entry(player.answers.pop(0))
     return None
@@ -32,8 +32,10 @@ def _usual(player: Player, menu: Menu) -> Entry | None:
     match menu.menu_id:
         case "yes-no":
             # What follows a catch is the offer of a nickname.
-            caught = battle and (battle.phase is Phase.CAUGHT or player.catches)
-            invited = player.seen.overworld and player.here in _INVITATIONS
+            fighter = player.seen.fighter
+            both_stand = battle and battle.opponent.hp_percent and fighter and fighter.current_hp
+            caught = battle and battle.kind == "wild" and both_stand
+            invited = player.seen.overworld and not battle and player.here in _INVITATIONS
             return menu.entry("no" if caught or invited else "yes")
         case "move-list":
             return _to_forget(player, menu)

@@ -12,6 +12,7 @@ from clankie.minds.guide.team import lesson
 _REPELS = ("max-repel", "super-repel", "repel")
 _WORTH_A_TM = 0.08
 _FAILURES = 2
+_FINAL = (StopReason.DECLINED, StopReason.NPC, StopReason.OBSTRUCTED, StopReason.STATE_CHANGED)
 
 
 class Care:
@@ -27,7 +28,7 @@ class Care:
         """Learn how its latest action went."""
         if self._doing is None or last.status is Status.COMPLETED:
             self._doing = None
-        elif last.status is Status.REJECTED or last.stop_reason is StopReason.DECLINED:
+        elif last.status is Status.REJECTED or last.stop_reason in _FINAL:
             self._failed += [self._doing] * _FAILURES
             self._doing = None
         elif not isinstance(self._doing, Heal):

@@ -18,7 +18,9 @@ def detour(player: Player, step: Step, wants_levels: bool) -> Action | None:
     area, _, room = player.here.partition("/")
     if not fighter or step.shut_in or room.endswith("s-room"):
         return None
-    planned = [(it.x, it.y) for it in step.tasks if isinstance(it, Talk) and it.place == player.here]
+    planned = [
+        (it.x, it.y) for it in step.tasks if isinstance(it, Talk) and it.place == player.here
+    ]
     fit = wants_levels and min(health(fighter), stamina(fighter)) > 0.5
     has_room = sum(item.pocket == "items" for item in player.items) < _FULL_POCKET
     gifts = room and area.endswith(("-town", "-city"))

@@ -11,7 +11,7 @@ from clankie.minds.guide.player import Player, health
 
 BALLS = ("ultra-ball", "great-ball", "poke-ball")
 _BOOSTS = ("x-special", "x-attack")
-_MOST_BOOSTS = 3
+_MOST_BOOSTS = 4
 _THROWS = 8
 _ESCAPES = 3
 _SURE = 1.35
@@ -38,6 +38,8 @@ class Fight:
         """Species and moves that left its health as it was, as an ability may."""
         self._health: dict[int, int] = {}
         self._hardest_hit = 0
+        self.hurt = False
+        """If so, and the party is well afterwards, the battle was lost."""
 
     @property
     def ran(self) -> bool:
@@ -77,6 +79,7 @@ class Fight:
                 self._hardest_hit //= 2
         self._blow = None
         if fighter := player.seen.fighter:
+            self.hurt |= health(fighter) < 1
             lost = self._health.get(fighter.species_id, 0) - fighter.current_hp
             self._hardest_hit = max(self._hardest_hit, lost)
             self._health[fighter.species_id] = fighter.current_hp
@@ -105,19 +108,24 @@ class Fight:
 
     def _boost(self, player: Player, fighter: Member) -> Action | None:
         """In the League, raised stats end each fight sooner, and so spare PP and potions."""
-        spent = sum(order == UseItem(item=item) for order in self._orders for item in _BOOSTS)
-        early = self._given(UseMove) < 2 and health(fighter) > 0.5 and fighter == player.strongest
+        used = self._stint
+        early = sum(isinstance(order, UseMove) for order in used) < 2 and health(fighter) > 0.5
         if not (player.last_map.endswith(("-room", "hall-4")) and early):
             return None
-        item = player.first_held(*_BOOSTS) if spent < _MOST_BOOSTS else None
-        wild = any(aim(move) < 0.8 for move in fighter.moves or ())
-        if not item and wild and UseItem(item="x-accuracy") not in self._orders:
-            item = player.first_held("x-accuracy")
+        wanted = {"x-speed": 1, player.first_held(*_BOOSTS): _MOST_BOOSTS}
+        wanted["x-accuracy"] = any(aim(move) < 0.8 for move in fighter.moves or ())
+        due = (item for item in wanted if item and used.count(UseItem(item=item)) < wanted[item])
+        item = player.first_held(*due) if fighter == player.strongest else None
         return UseItem(item=item) if item else None
 
+    @property
+    def _stint(self) -> list[Action]:
+        """The orders since the one that is out came in."""
+        switches = (n for n, order in enumerate(self._orders) if isinstance(order, SwitchTo))
+        return self._orders[max(switches, default=0) :]
+
     def _raised(self, move: Move) -> float:
-        item = _BOOSTS[move.type_id not in SPECIAL]
-        return 1 + self._orders.count(UseItem(item=item)) / 2
+        return 1 + self._stint.count(UseItem(item=_BOOSTS[move.type_id not in SPECIAL])) / 2
 
     def _throw(self, player: Player, foe: Opponent) -> Action | None:
         wanted = player.catches and player.catches(foe) and self._given(UseItem) < _THROWS
@@ -140,7 +148,9 @@ class Fight:
         if in_danger and health(fighter) < (0.25 if ends_it else 0.6) and not dosed:
             if potion := medicine.potion(player, fighter, at_least=self._hardest_hit):
                 return potion
-        if fighter.status in ("asleep", "frozen") or (fighter.status == "paralyzed" and not ends_it):
+        if fighter.status in ("asleep", "frozen") or (
+            fighter.status == "paralyzed" and not ends_it
+        ):
             return medicine.cure(player, fighter)
         return None if medicine.stamina(fighter) else medicine.ether(player, fighter)
 

@@ -98,11 +98,6 @@ class Player:
             seen = seen | edge
         return None
 
-    def woke_up(self) -> bool:
-        """Whether the player is where, and as well as, a lost battle leaves them."""
-        beds = (CENTER, "league-1f", "house-1f", "house-2f", "home-1f", "home-2f")
-        return self.here.endswith(beds) and all(health(member) == 1 for member in self.members)
-
     def note_places(self) -> None:
         self.known.add(self.here)
         area, _, room = self.here.partition("/")

@@ -99,7 +99,9 @@ class Ice:
         left, top = minimap.top_left.x, minimap.top_left.y
         rows = enumerate(minimap.marked_rows or (), top)
         ice = {(x, y) for y, row in rows for x, mark in enumerate(row, left) if mark == ":"}
-        path = _cover([self.start], {at for at in ice if self.end[1] < at[1] < self.start[1]}, self.end)
+        path = _cover(
+            [self.start], {at for at in ice if self.end[1] < at[1] < self.start[1]}, self.end
+        )
         for before, (x, y), after in zip(path, path[1:], [*path[2:], None], strict=False):
             if after is None or (before[0] != after[0] and before[1] != after[1]):
                 if not (yield from Go(self.place, x, y).run(player)):

@@ -88,10 +88,12 @@ class Teach:
             walks += 1
             # A randomised cartridge has other species here, so the list holds only for a while.
             listed = self.species if walks < _PATIENCE / 4 else ()
-            player.catches = lambda foe: foe.species_id not in tried and (
-                not listed or foe.species_id in listed
+            player.catches = lambda foe: (
+                foe.species_id not in tried and (not listed or foe.species_id in listed)
             )
-            return len(player.members) > before or not player.first_held(*BALLS) or walks > _PATIENCE
+            return (
+                len(player.members) > before or not player.first_held(*BALLS) or walks > _PATIENCE
+            )
 
         yield from self.wilds.pace(player, done)
         tried.update(member.species_id for member in player.members)

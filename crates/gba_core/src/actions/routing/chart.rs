@@ -51,7 +51,8 @@ impl Sketch {
     pub fn note(&mut self, occupants: &[Occupant], centre: Point) {
         let shown = || occupants.iter().filter(|who| who.in_sight());
         self.occupants.retain(|old| {
-            let on_screen = (old.at.x - centre.x).abs() <= SCREEN.0 && (old.at.y - centre.y).abs() <= SCREEN.1;
+            let on_screen =
+                (old.at.x - centre.x).abs() <= SCREEN.0 && (old.at.y - centre.y).abs() <= SCREEN.1;
             !on_screen && shown().all(|who| who.local_id != old.local_id)
         });
         self.occupants.extend(shown().cloned());
@@ -84,7 +85,8 @@ impl RouteMemory {
         let map = atlas.map(key)?;
         let inside = player.filter(|player| player.map == key);
         let centre = inside.map_or(Point::new(map.width / 2, map.height / 2), |player| player.at);
-        let mut exits = Exits::of(atlas, &map, centre, player.is_some_and(|it| it.gait.is_afloat()));
+        let mut exits =
+            Exits::of(atlas, &map, centre, player.is_some_and(|it| it.gait.is_afloat()));
         exits.warps.retain(|warp| sketch.has_seen(warp.at));
         self.mark_landings(key, &mut exits);
         if let Some(player) = player {
@@ -94,7 +96,9 @@ impl RouteMemory {
             }
             for (edge, seam) in exits.connections.iter_mut().zip(&map.seams) {
                 let crosses = |way: Direction, to| way == seam.direction && to == seam.to;
-                edge.reachable = Some(open.iter().any(|it| it.warp.is_none() && crosses(it.direction, it.to.map)));
+                edge.reachable = Some(
+                    open.iter().any(|it| it.warp.is_none() && crosses(it.direction, it.to.map)),
+                );
             }
         }
         let mut rows = sketch.rows.clone();

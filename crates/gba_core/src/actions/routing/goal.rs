@@ -19,11 +19,18 @@ pub enum Aim {
     /// Over the map's edge, onto this tile.
     Edge(Point),
     /// Within talking distance of a tile, or of the occupant with this id, wherever it has gone.
-    Beside { at: Point, occupant: Option<u8>, facing: Option<Direction> },
+    Beside {
+        at: Point,
+        occupant: Option<u8>,
+        facing: Option<Direction>,
+    },
     /// Next to water that a line can be cast in.
     Shore,
     /// The boulder with this id lies on this tile.
-    Boulder { id: u8, to: Point },
+    Boulder {
+        id: u8,
+        to: Point,
+    },
 }
 
 impl Aim {
@@ -84,7 +91,9 @@ impl Goal {
         stride.from.map == self.map
             && match self.aim {
                 Aim::Warp(at) => stride.warp == Some(at),
-                Aim::Edge(at) => stride.leaves_map() && stride.warp.is_none() && stride.ahead() == at,
+                Aim::Edge(at) => {
+                    stride.leaves_map() && stride.warp.is_none() && stride.ahead() == at
+                }
                 _ => false,
             }
     }

@@ -85,7 +85,8 @@ impl RouteMemory {
     }
 
     pub fn challenged(&mut self, map: MapKey, wire: Tripwire, stamp: u64) {
-        self.challenge = Some(Bar { map, at: wire.at, effect: wire.effect, stamp, said: String::new() });
+        self.challenge =
+            Some(Bar { map, at: wire.at, effect: wire.effect, stamp, said: String::new() });
     }
 
     /// After an action: learns whether a script that a walk set off has turned the player back.
@@ -102,7 +103,8 @@ impl RouteMemory {
             self.challenge = Some(bar);
             return;
         };
-        let moved = player.map == bar.map && (1..=TURNED_BACK_BY).contains(&player.at.distance(bar.at));
+        let moved =
+            player.map == bar.map && (1..=TURNED_BACK_BY).contains(&player.at.distance(bar.at));
         let armed = {
             let atlas = d.atlas();
             let effect = atlas.map(bar.map).and_then(|map| Some(map.tripwire(bar.at)?.effect));

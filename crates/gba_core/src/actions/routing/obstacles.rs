@@ -48,7 +48,9 @@ impl Obstacle {
             }
             Kind::Boulder => format!("a boulder at {at} is in the way, which takes push"),
             Kind::Locked(what) => format!("the {what} at {at} is locked"),
-            Kind::Slope => format!("a muddy slope at {at} is in the way, which takes the Mach Bike"),
+            Kind::Slope => {
+                format!("a muddy slope at {at} is in the way, which takes the Mach Bike")
+            }
             Kind::Guard(said) if said.is_empty() => format!("you were turned back at {at}"),
             Kind::Guard(said) => format!("you were turned back at {at} with {said:?}"),
         }
@@ -71,7 +73,12 @@ impl<'a> Tolls<'a> {
 
     /// The cost of a stride from `map`, and what stops it for sure. It becomes a use of Cut or
     /// Rock Smash where a tree or a rock is ahead. `asked` is a tile that the mind wants stepped on.
-    pub fn price(&self, map: &Map, stride: &mut Stride, asked: Option<Point>) -> (u64, Option<Obstacle>) {
+    pub fn price(
+        &self,
+        map: &Map,
+        stride: &mut Stride,
+        asked: Option<Point>,
+    ) -> (u64, Option<Obstacle>) {
         let (key, ahead) = (stride.from.map, stride.ahead());
         let steps = stride.tiles > 0 && stride.means != Means::Coast;
         let who = map.occupant(ahead, stride.from.elevation).filter(|_| steps);
@@ -97,8 +104,15 @@ impl<'a> Tolls<'a> {
                 };
             }
         }
-        let at = if stride.tiles > 0 || matches!(stride.means, Means::Lift { .. }) { ahead } else { stride.from.at };
-        (cost + BARRED * u64::from(kind.is_some()), kind.map(|kind| Obstacle { map: key, at, kind }))
+        let at = if stride.tiles > 0 || matches!(stride.means, Means::Lift { .. }) {
+            ahead
+        } else {
+            stride.from.at
+        };
+        (
+            cost + BARRED * u64::from(kind.is_some()),
+            kind.map(|kind| Obstacle { map: key, at, kind }),
+        )
     }
 
     /// The cost of counting on someone to get out of the way.

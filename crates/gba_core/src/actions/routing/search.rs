@@ -81,7 +81,8 @@ impl<'a> Planner<'a> {
             return Ok(Route { goal, strides });
         }
         let indoors = |key| self.atlas.map(key).is_some_and(|map| map.indoors);
-        let within = |key| range == Range::Anywhere || key == start.map || (map.indoors && indoors(key));
+        let within =
+            |key| range == Range::Anywhere || key == start.map || (map.indoors && indoors(key));
         let ways = self.search(start, goals, &within, u64::MAX, &mut |_| {});
         let steps = std::iter::successors(ways.get(&None).and_then(|way| way.last), |stride| {
             ways[&Some(stride.from)].last
@@ -101,7 +102,9 @@ impl<'a> Planner<'a> {
     /// Every stride off `map` that can be made from where the player is.
     pub fn open_exits(&self, start: Footing, map: MapKey) -> Vec<Stride> {
         let mut exits = Vec::new();
-        let mut note = |stride: &Stride| exits.extend((stride.from.map == map && stride.leaves_map()).then_some(*stride));
+        let mut note = |stride: &Stride| {
+            exits.extend((stride.from.map == map && stride.leaves_map()).then_some(*stride))
+        };
         self.search(start, &[], &|_| true, DOUBTFUL, &mut note);
         exits
     }
@@ -113,7 +116,8 @@ impl<'a> Planner<'a> {
 
     fn ended_by(&self, goals: &[Goal], stride: &Stride) -> Option<Goal> {
         goals.iter().copied().find(|goal| {
-            let met = || self.atlas.map(goal.map).is_some_and(|map| goal.is_met_at(&map, stride.to));
+            let met =
+                || self.atlas.map(goal.map).is_some_and(|map| goal.is_met_at(&map, stride.to));
             goal.is_exit(stride) || (stride.to.map == goal.map && !stride.leads_nowhere() && met())
         })
     }
@@ -135,7 +139,8 @@ impl<'a> Planner<'a> {
         while let Some(Reverse((cost, Some(here)))) = frontier.pop() {
             let way = ways[&Some(here)];
             let Some(map) = self.atlas.map(here.map).filter(|_| cost == way.cost) else { continue };
-            let dashing = self.dashing && *fast.entry(here.map).or_insert_with(|| needs_speed(&map));
+            let dashing =
+                self.dashing && *fast.entry(here.map).or_insert_with(|| needs_speed(&map));
             self.atlas.strides(&map, here, dashing, &mut strides);
             for mut stride in strides.drain(..) {
                 let (price, obstacle) = self.tolls.price(&map, &mut stride, asked(goals, here.map));
@@ -146,11 +151,14 @@ impl<'a> Planner<'a> {
                 }
                 seen(&stride);
                 let ends = self.ended_by(goals, &stride);
-                let onward = !stride.leads_nowhere() && (stride.to.map == here.map || within(stride.to.map));
+                let onward =
+                    !stride.leads_nowhere() && (stride.to.map == here.map || within(stride.to.map));
                 if ends.is_none() && !onward {
                     continue;
                 }
-                if ends.is_some_and(|goal| goal.aim == Aim::Anywhere) && self.is_pocket(&stride, &mut pockets) {
+                if ends.is_some_and(|goal| goal.aim == Aim::Anywhere)
+                    && self.is_pocket(&stride, &mut pockets)
+                {
                     total += POCKET;
                 }
                 let next = ends.is_none().then_some(stride.to);
@@ -179,7 +187,9 @@ impl<'a> Planner<'a> {
             while let Some(here) = waiting.pop() {
                 self.atlas.strides(&map, here, false, &mut strides);
                 for mut stride in strides.drain(..) {
-                    if self.tolls.price(&map, &mut stride, None).1.is_some() || stride.means == Means::Fall {
+                    if self.tolls.price(&map, &mut stride, None).1.is_some()
+                        || stride.means == Means::Fall
+                    {
                         continue;
                     }
                     if stride.to.map != here.map {

@@ -69,7 +69,9 @@ impl<'a> Outset<'a> {
 
     fn no_way(&self, to: &str, failure: NoRoute) -> Refusal {
         RefusalCode::NoPathToTarget.because(match failure.obstacle {
-            Some(it) => format!("{to} cannot be reached yet: {}", it.describe(&self.atlas, self.player.map)),
+            Some(it) => {
+                format!("{to} cannot be reached yet: {}", it.describe(&self.atlas, self.player.map))
+            }
             None => format!("no way leads from here to {to}"),
         })
     }
@@ -80,7 +82,8 @@ impl<'a> Outset<'a> {
         let corner = Point::new(map.width - 1, map.height - 1);
         let inner = Point::new(target.x.min(corner.x).max(0), target.y.min(corner.y).max(0));
         if inner.distance(target) > 1 || self.atlas.locate(key, target).is_none() {
-            let reason = format!("{target} is outside this map, which runs from (0, 0) to {corner}");
+            let reason =
+                format!("{target} is outside this map, which runs from (0, 0) to {corner}");
             return Err(RefusalCode::WalkTargetOutsideMap.because(reason));
         }
         Ok(map)
@@ -88,7 +91,9 @@ impl<'a> Outset<'a> {
 
     fn to_tile(&self, key: MapKey, target: Point, range: Range) -> Result<Trip, Refusal> {
         let map = self.within(key, target)?;
-        let hole = map.tile(target).is_some_and(|tile| matches!(tile.ground, Ground::Hole | Ground::Cracked));
+        let hole = map
+            .tile(target)
+            .is_some_and(|tile| matches!(tile.ground, Ground::Hole | Ground::Cracked));
         let aim = match map.warp(target).map(|warp| warp.trigger) {
             Some(Trigger::Unsupported | Trigger::Locked) => {
                 let reason = format!("walking does not open the exit at {target}");
@@ -105,10 +110,14 @@ impl<'a> Outset<'a> {
     fn toward(&self, goal: Goal, target: Point, range: Range) -> Result<Trip, Refusal> {
         self.plan(&[goal], range).map_err(|failure| {
             let stood_on = matches!(goal.aim, Aim::Tile(_) | Aim::Edge(_));
-            let tile = self.atlas.locate(goal.map, target).map(|(.., tile)| tile).filter(|_| stood_on);
-            let afloat = self.player.gait.is_afloat() || self.atlas.world.field_moves().contains(FieldMoves::SURF);
+            let tile =
+                self.atlas.locate(goal.map, target).map(|(.., tile)| tile).filter(|_| stood_on);
+            let afloat = self.player.gait.is_afloat()
+                || self.atlas.world.field_moves().contains(FieldMoves::SURF);
             let (code, cause) = match (tile, &failure.obstacle) {
-                (Some(tile), _) if tile.solid => (RefusalCode::WalkTargetImpassable, "is solid".to_owned()),
+                (Some(tile), _) if tile.solid => {
+                    (RefusalCode::WalkTargetImpassable, "is solid".to_owned())
+                }
                 (Some(tile), _) if tile.ground.is_water() && !afloat => {
                     (RefusalCode::WalkTargetImpassable, "is water".to_owned())
                 }
@@ -117,12 +126,14 @@ impl<'a> Outset<'a> {
                     (RefusalCode::NoPathToTarget, format!("cannot be reached from here: {cause}"))
                 }
                 _ if range == Range::Near && self.plan(&[goal], Range::Anywhere).is_ok() => {
-                    let cause = "can only be reached through other maps, as travel_to does with x and y";
+                    let cause =
+                        "can only be reached through other maps, as travel_to does with x and y";
                     (RefusalCode::NoPathToTarget, cause.to_owned())
                 }
                 _ => (RefusalCode::NoPathToTarget, "cannot be reached from here".to_owned()),
             };
-            let nearest = failure.nearest(target).map(|at| format!("; the nearest reachable tile is {at}"));
+            let nearest =
+                failure.nearest(target).map(|at| format!("; the nearest reachable tile is {at}"));
             code.because(format!("{target} {cause}{}", nearest.unwrap_or_default()))
         })
     }
@@ -134,12 +145,14 @@ impl<'a> Outset<'a> {
             Some(Goal { map: key, aim: aim(&map)? })
         };
         let here = Vec::from_iter(goal(self.player.map));
-        let known = || places::known(&self.atlas, &self.visited).into_iter().filter_map(goal).collect();
+        let known =
+            || places::known(&self.atlas, &self.visited).into_iter().filter_map(goal).collect();
         let goals = if here.is_empty() { known() } else { here };
         if goals.is_empty() {
             return Err(RefusalCode::PlaceUnknown.because("no Pokémon Center is known yet"));
         }
-        let trip = self.plan(&goals, Range::Anywhere).map_err(|it| self.no_way("a Pokémon Center", it))?;
+        let trip =
+            self.plan(&goals, Range::Anywhere).map_err(|it| self.no_way("a Pokémon Center", it))?;
         let destination = Some(self.atlas.place(trip.route.goal.map).name);
         Ok(Trip { destination, subject: Some(subject.to_owned()), ..trip })
     }
@@ -151,7 +164,12 @@ impl Trip {
         outset.to_tile(outset.player.map, target, Range::Near)
     }
 
-    pub fn to_place(d: &Driver, routes: &RouteMemory, name: &str, tile: Option<Point>) -> Result<Self, Refusal> {
+    pub fn to_place(
+        d: &Driver,
+        routes: &RouteMemory,
+        name: &str,
+        tile: Option<Point>,
+    ) -> Result<Self, Refusal> {
         let outset = Outset::new(d, routes)?;
         let (key, place) = places::find(&outset.atlas, &outset.visited, name)?;
         let trip = if let Some(tile) = tile {
@@ -164,14 +182,19 @@ impl Trip {
     }
 
     /// Up to whoever or whatever is on a tile.
-    pub fn to_subject(d: &Driver, routes: &mut RouteMemory, target: Point) -> Result<Self, Refusal> {
+    pub fn to_subject(
+        d: &Driver,
+        routes: &mut RouteMemory,
+        target: Point,
+    ) -> Result<Self, Refusal> {
         let outset = Outset::new(d, routes)?;
         let map = outset.within(outset.player.map, target)?;
         let who = map.occupants.iter().find(|o| o.at == target).or_else(|| map.occupant(target, 0));
         let who = outset.pursued(target).or(who);
         let sign = map.sign(target).filter(|_| who.is_none());
         let (occupant, facing) = (who.map(|who| who.local_id), sign.and_then(|sign| sign.facing));
-        let goal = Goal { map: outset.player.map, aim: Aim::Beside { at: target, occupant, facing } };
+        let goal =
+            Goal { map: outset.player.map, aim: Aim::Beside { at: target, occupant, facing } };
         let name = who.map(|who| who.name.clone()).or(sign.map(|sign| sign.name().to_owned()));
         let subject = name.or_else(|| Some(target.to_string()));
         let trip = Self { subject, ..outset.toward(goal, target, Range::Near)? };
@@ -186,7 +209,8 @@ impl Trip {
 
     pub fn to_computer(d: &Driver, routes: &RouteMemory) -> Result<Self, Refusal> {
         Outset::new(d, routes)?.to_center("pc", |map| {
-            let pc = signs(map, 0..map.width, 0..map.height).into_iter().find(|it| it.kind == "pc")?;
+            let pc =
+                signs(map, 0..map.width, 0..map.height).into_iter().find(|it| it.kind == "pc")?;
             Some(Aim::Beside { at: pc.at, occupant: None, facing: pc.facing })
         })
     }
@@ -194,32 +218,50 @@ impl Trip {
     pub fn to_shore(d: &Driver, routes: &RouteMemory) -> Result<Self, Refusal> {
         let outset = Outset::new(d, routes)?;
         let goal = Goal { map: outset.player.map, aim: Aim::Shore };
-        let trip = outset.plan(&[goal], Range::Near).map_err(|it| outset.no_way("water on this map", it))?;
+        let trip = outset
+            .plan(&[goal], Range::Near)
+            .map_err(|it| outset.no_way("water on this map", it))?;
         Ok(Self { subject: Some("the water".to_owned()), ..trip })
     }
 
-    pub fn with_boulder(d: &Driver, routes: &mut RouteMemory, from: Point, to: Point) -> Result<Self, Refusal> {
+    pub fn with_boulder(
+        d: &Driver,
+        routes: &mut RouteMemory,
+        from: Point,
+        to: Point,
+    ) -> Result<Self, Refusal> {
         let outset = Outset::new(d, routes)?;
         let key = outset.player.map;
         outset.within(key, to)?;
-        let there = outset.map.occupants.iter().find(|who| who.at == from && who.habit == Habit::Boulder);
-        let boulder = there.or_else(|| outset.pursued(from).filter(|who| who.habit == Habit::Boulder));
-        let id = boulder.ok_or_else(|| RefusalCode::NoBoulder.because(format!("no boulder is on {from}")))?.local_id;
+        let there =
+            outset.map.occupants.iter().find(|who| who.at == from && who.habit == Habit::Boulder);
+        let boulder =
+            there.or_else(|| outset.pursued(from).filter(|who| who.habit == Habit::Boulder));
+        let id = boulder
+            .ok_or_else(|| RefusalCode::NoBoulder.because(format!("no boulder is on {from}")))?
+            .local_id;
         if !outset.atlas.world.field_moves().contains(FieldMoves::STRENGTH) {
-            return Err(RefusalCode::FieldMoveUnavailable.because("a boulder takes Strength and its badge"));
+            return Err(
+                RefusalCode::FieldMoveUnavailable.because("a boulder takes Strength and its badge")
+            );
         }
         let trip = outset.plan(&[Goal { map: key, aim: Aim::Boulder { id, to } }], Range::Near);
         drop(outset);
         routes.quarry = Some((key, from, id));
         trip.map_err(|_| {
-            let reason = format!("no pushes take that boulder to {to} while all else stays where it is");
+            let reason =
+                format!("no pushes take that boulder to {to} while all else stays where it is");
             RefusalCode::NoPathToTarget.because(reason)
         })
     }
 
     /// Walks, and faces the subject if there is one. `Ok` is the stop that this would end on.
     /// Also gives what is left of a field move that the budget cut short.
-    pub fn make(self, d: &mut Driver, routes: &mut RouteMemory) -> (Step<Stop>, Option<MenuScript>) {
+    pub fn make(
+        self,
+        d: &mut Driver,
+        routes: &mut RouteMemory,
+    ) -> (Step<Stop>, Option<MenuScript>) {
         let mut walker = Walker::new(routes, &self.route, self.range);
         walker.report.destination = self.destination;
         let outcome = match &self.subject {
@@ -231,13 +273,19 @@ impl Trip {
         }
         d.facts.walk = Some(walker.report);
         let unfinished = walker.unfinished;
-        routes.quarry = routes.quarry.filter(|_| outcome.is_err_and(|stop| stop != Stop::NoResponse));
+        routes.quarry =
+            routes.quarry.filter(|_| outcome.is_err_and(|stop| stop != Stop::NoResponse));
         (outcome, unfinished)
     }
 }
 
 /// All that has been seen of a place, or of the player's.
-pub fn chart(game: &dyn Game, m: &Memory, routes: &mut RouteMemory, name: Option<&str>) -> Result<Chart, Refusal> {
+pub fn chart(
+    game: &dyn Game,
+    m: &Memory,
+    routes: &mut RouteMemory,
+    name: Option<&str>,
+) -> Result<Chart, Refusal> {
     let (atlas, player) = (Atlas::new(game, *m), game.player(m));
     if let Some((player, map)) = player.and_then(|player| Some((player, atlas.map(player.map)?))) {
         routes.survey(&map, &player);
@@ -248,7 +296,8 @@ pub fn chart(game: &dyn Game, m: &Memory, routes: &mut RouteMemory, name: Option
     };
     let planner = Planner::new(&atlas, routes, player.is_some_and(|player| player.coasts));
     routes.chart(&planner, player, key).ok_or_else(|| {
-        RefusalCode::PlaceUnknown.because(format!("nothing of {} has been seen in this run", atlas.place(key).name))
+        RefusalCode::PlaceUnknown
+            .because(format!("nothing of {} has been seen in this run", atlas.place(key).name))
     })
 }
 
@@ -268,7 +317,9 @@ fn nurse(map: &Map) -> Option<Aim> {
 
 fn arrival(d: &Driver, goal: Goal) -> Step<Stop> {
     let atlas = d.atlas();
-    let met = |player: Player| atlas.map(player.map).is_some_and(|map| goal.is_met_at(&map, atlas.footing(&player)));
+    let met = |player: Player| {
+        atlas.map(player.map).is_some_and(|map| goal.is_met_at(&map, atlas.footing(&player)))
+    };
     match goal.aim {
         Aim::Warp(_) | Aim::Edge(_) => Ok(Stop::Warped),
         _ if d.player().is_none_or(met) => Ok(Stop::Arrived),
@@ -287,7 +338,9 @@ fn bearing(d: &Driver, goal: Goal) -> Option<Direction> {
 fn address(d: &mut Driver, walker: &mut Walker, route: Route) -> Step {
     let (goal, mut strides) = (route.goal, route.strides);
     let answered = |d: &Driver| d.scene.control != Control::Free;
-    let faces = |d: &Driver| bearing(d, goal).is_some_and(|way| d.player().is_some_and(|p| p.facing == way));
+    let faces = |d: &Driver| {
+        bearing(d, goal).is_some_and(|way| d.player().is_some_and(|p| p.facing == way))
+    };
     for approach in 0..APPROACHES {
         if approach > 0 && ambush(d, walker, goal)? {
             strides = Vec::new();
@@ -306,7 +359,9 @@ fn address(d: &mut Driver, walker: &mut Walker, route: Route) -> Step {
             };
         }
         if faces(d) {
-            if goal.aim == Aim::Shore || (d.press(Buttons::A, |d| answered(d) || !faces(d))? && answered(d)) {
+            if goal.aim == Aim::Shore
+                || (d.press(Buttons::A, |d| answered(d) || !faces(d))? && answered(d))
+            {
                 return Ok(());
             }
             if faces(d) {
@@ -329,13 +384,21 @@ fn ambush(d: &mut Driver, walker: &mut Walker, goal: Goal) -> Step<bool> {
     for _ in 0..ROUND_FRAMES / STEADY_FRAMES {
         let runners = d.occupants().into_iter().filter(|who| who.habit == Habit::Circles);
         // Whoever is held up shows where the round goes on.
-        let ahead = |who: &Occupant| who.facing.filter(|_| who.at == who.leaving).map(|way| who.at.step(way));
-        round.extend(runners.flat_map(|who| [Some((who.local_id, who.at)), ahead(&who).map(|at| (0, at))]).flatten());
+        let ahead = |who: &Occupant| {
+            who.facing.filter(|_| who.at == who.leaving).map(|way| who.at.step(way))
+        };
+        round.extend(
+            runners
+                .flat_map(|who| [Some((who.local_id, who.at)), ahead(&who).map(|at| (0, at))])
+                .flatten(),
+        );
         d.wait(STEADY_FRAMES, |d| d.scene.control != Control::Free)?;
     }
     let player = d.player().ok_or(Stop::Transition)?.at;
     let theirs = round.iter().filter(|seen| seen.0 == id);
-    let mut spots: Vec<_> = theirs.flat_map(|seen| Direction::ALL.map(|way| (seen.1.step(way), way.opposite()))).collect();
+    let mut spots: Vec<_> = theirs
+        .flat_map(|seen| Direction::ALL.map(|way| (seen.1.step(way), way.opposite())))
+        .collect();
     spots.retain(|spot| round.iter().all(|seen| seen.1 != spot.0));
     spots.sort_by_key(|&spot| (spot.0.distance(player), spot));
     spots.dedup();

@@ -144,7 +144,8 @@ impl<'a> Walker<'a> {
                             return Err(Stop::Npc);
                         }
                         d.wait(COURTESY_FRAMES, |d| {
-                            d.scene.control != Control::Free || blocker(&d.occupants(), stride).is_none()
+                            d.scene.control != Control::Free
+                                || blocker(&d.occupants(), stride).is_none()
                         })?;
                     }
                     Pace::Astray if detours == DETOURS => return Err(Stop::StateChanged),
@@ -158,7 +159,8 @@ impl<'a> Walker<'a> {
     }
 
     pub fn replan(&mut self, d: &mut Driver) -> Step<Vec<Stride>> {
-        let player = d.player().filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
+        let player =
+            d.player().filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
         let atlas = d.atlas();
         self.map = atlas.map(player.map).map(|map| (player.map, map));
         let range = if player.map == self.goal.map { self.range } else { Range::Anywhere };
@@ -183,7 +185,9 @@ impl<'a> Walker<'a> {
             Means::Push if !d.atlas().world.field_moves().contains(FieldMoves::STRENGTH_IN_USE) => {
                 Some(PassageKind::Strength)
             }
-            Means::Step | Means::Dash | Means::Coast | Means::Climb | Means::Fall | Means::Push => None,
+            Means::Step | Means::Dash | Means::Coast | Means::Climb | Means::Fall | Means::Push => {
+                None
+            }
         };
         let (frames, inputs) = match (used, stride.warp, stride.to.momentum) {
             _ if stride.from.momentum.is_some() => (0, 0),
@@ -264,17 +268,20 @@ impl<'a> Walker<'a> {
     fn ride_out(&mut self, d: &mut Driver, stride: &Stride) -> Step<Pace> {
         let lands = stride.from.surfing && !stride.to.surfing;
         let before = self.last.ok_or(Stop::Transition)?;
-        let reached = [Some(stride.from.at), Some(stride.ahead()), stride.warp].contains(&Some(before.at));
-        let wired = self.map(d, before.map).is_some_and(|map| {
-            map.tripwire(before.at).is_some() && stride.warp != Some(before.at)
-        });
+        let reached =
+            [Some(stride.from.at), Some(stride.ahead()), stride.warp].contains(&Some(before.at));
+        let wired = self
+            .map(d, before.map)
+            .is_some_and(|map| map.tripwire(before.at).is_some() && stride.warp != Some(before.at));
         if (stride.warp.is_none() && !lands) || (wired && !lands) || !reached {
             return self.sit_out(d);
         }
         self.last = None;
         d.settle(None);
         let made = |now: &Player| match stride.warp {
-            Some(warp) => now.map != before.map || now.at == stride.to.at || now.at.distance(warp) > 2,
+            Some(warp) => {
+                now.map != before.map || now.at == stride.to.at || now.at.distance(warp) > 2
+            }
             None => now.at == stride.to.at,
         };
         let now = d.player().filter(made).ok_or_else(|| interruption(d))?;
@@ -308,9 +315,12 @@ impl<'a> Walker<'a> {
             self.routes.challenged(before.map, wire, d.atlas().world.stamp());
         }
         let switch = wire.is_some_and(|wire| wire.effect == Tripped::Switch);
-        let over = |d: &Driver| d.scene.control == Control::Free || d.scene.mode.is_battle() || d.dialog().is_some();
+        let over = |d: &Driver| {
+            d.scene.control == Control::Free || d.scene.mode.is_battle() || d.dialog().is_some()
+        };
         d.wait(if switch { USE_FRAMES } else { SILENCE_FRAMES }, over)?;
-        let now = d.player().filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
+        let now =
+            d.player().filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
         if (now.map, now.at) != (before.map, before.at) {
             self.arrive(d, before, now, None);
             self.pass(PassageKind::Carried, before.at, Some(now.at));
@@ -318,7 +328,12 @@ impl<'a> Walker<'a> {
         }
         if let Some((old, new)) = map.zip(d.atlas().map(now.map)).filter(|_| switch) {
             let changed = Some(changes(&old, &new));
-            self.report.passages.push(Passage { at: now.at, kind: PassageKind::Switch, to: None, changed });
+            self.report.passages.push(Passage {
+                at: now.at,
+                kind: PassageKind::Switch,
+                to: None,
+                changed,
+            });
         }
         self.last = Some(now);
         Ok(Pace::Changed)
@@ -346,7 +361,8 @@ impl<'a> Walker<'a> {
         let before = self.last.ok_or(Stop::Transition)?;
         if !in_place {
             let who = blocker(&d.occupants(), stride);
-            let fixed = |who: &Occupant| matches!(who.habit, Habit::Tree | Habit::Rock | Habit::Boulder);
+            let fixed =
+                |who: &Occupant| matches!(who.habit, Habit::Tree | Habit::Rock | Habit::Boulder);
             match (who, stride.means) {
                 (None, Means::Cut | Means::RockSmash) => return Ok(Pace::Astray),
                 (Some(who), _) if !fixed(&who) => return Ok(Pace::Blocked(who)),
@@ -373,7 +389,8 @@ impl<'a> Walker<'a> {
         }
         let now = d.player().filter(|_| d.scene.control == Control::Free && !d.saw_battle);
         let now = now.ok_or(Stop::Transition)?;
-        self.report.steps += stride.tiles * u32::from(is_at(&now, stride.to) && stride.warp.is_none());
+        self.report.steps +=
+            stride.tiles * u32::from(is_at(&now, stride.to) && stride.warp.is_none());
         self.arrive(d, before, now, stride.warp);
         if !has_worked(d, stride, &now) {
             self.report.blocked_at = Some(at);

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Gen3;
 use super::engines::Region;
+use crate::games::art::{Art, Canvas, tiles};
 use crate::games::map::MapKey;
-use crate::games::art::{Canvas, Art, tiles};
 use crate::memory::Memory;
 
 const TILE_BYTES: usize = 32;

@@ -62,7 +62,8 @@ impl Snapshot<'_> {
 
     pub fn bag(&self) -> Option<Bag> {
         let own = self.playing() && !self.replaying() && !self.in_lesson();
-        let mut items: Vec<_> = own.then(|| (0..5).flat_map(|index| self.pocket(index)).collect())?;
+        let mut items: Vec<_> =
+            own.then(|| (0..5).flat_map(|index| self.pocket(index)).collect())?;
         let pupil = |(slot, index)| {
             let stored = self.stored(self.party_slot(index))?;
             (stored.species() != 0 && !stored.is_egg()).then_some((slot, stored.species()))

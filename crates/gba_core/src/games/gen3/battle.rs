@@ -186,7 +186,8 @@ impl<'a> Snapshot<'a> {
         // A ghost's types are not known.
         for known in moves.iter_mut().filter(|known| known.power > 0 && opponent.species_id != 0) {
             let foes = [1, 3].into_iter().take(1 + usize::from(second_opponent.is_some()));
-            known.matchups = foes.map(|foe| self.matchup(known.move_id, self.battler(foe) + 0x21)).collect();
+            known.matchups =
+                foes.map(|foe| self.matchup(known.move_id, self.battler(foe) + 0x21)).collect();
         }
         Some(Battle {
             kind,

@@ -138,11 +138,13 @@ impl<'a> Snapshot<'a> {
         let seen = spelling(&lines);
         let agrees = |&start: &u32| {
             let printed = self.m.bytes(start, (at - start) as usize).unwrap_or_default();
-            current_box(printed, printed.len(), self.game.language).map_or(String::new(), |it| spelling(&it.lines))
+            current_box(printed, printed.len(), self.game.language)
+                .map_or(String::new(), |it| spelling(&it.lines))
                 == seen
         };
         if let Some(start) = (floor..=at).find(agrees) {
-            let mut dialog = current_box(self.m.tail(start), (at - start) as usize, self.game.language)?;
+            let mut dialog =
+                current_box(self.m.tail(start), (at - start) as usize, self.game.language)?;
             dialog.printing &= !stopped;
             return Some(dialog);
         }

@@ -155,12 +155,16 @@ impl Snapshot<'_> {
             map.below = entry.hole.or_else(|| self.fall(header)).map(|map| Level { map, at: None });
         }
         let symbol = self.game.maps.get(key.0, header).unwrap_or_default();
-        let (run, entry) =
-            if current { (Forecast::new(self, Premise::Now), Outcome::default()) } else { (on_entry, entry) };
+        let (run, entry) = if current {
+            (Forecast::new(self, Premise::Now), Outcome::default())
+        } else {
+            (on_entry, entry)
+        };
         let site = Site { m: self.m, header, symbol, layout, run, entry };
         map.occupants = if current { self.occupants() } else { self.expected_occupants(&site) };
         map.occupants.retain(|o| (0..width).contains(&o.at.x) && (0..height).contains(&o.at.y));
-        map.warps = site.events(Events::Warps).filter_map(|at| self.warp(&map, layout, at)).collect();
+        map.warps =
+            site.events(Events::Warps).filter_map(|at| self.warp(&map, layout, at)).collect();
         self.add_signs(&site, &mut map);
         self.add_tripwires(&site, &mut map);
         // What is left are places to land, the sides of wide doorways, and ways that are not open yet.
@@ -176,7 +180,8 @@ impl Snapshot<'_> {
     fn map_script(&self, header: u32, kind: u8) -> Option<u32> {
         let table = self.m.pointer(header + 8)?;
         let rows = (0..MOST_MAP_SCRIPTS).map(|row| table + 5 * row);
-        let row = rows.take_while(|&row| self.m.u8(row) != 0).find(|&row| self.m.u8(row) == kind)?;
+        let row =
+            rows.take_while(|&row| self.m.u8(row) != 0).find(|&row| self.m.u8(row) == kind)?;
         self.m.pointer(row + 1)
     }
 
@@ -184,22 +189,27 @@ impl Snapshot<'_> {
     fn fall(&self, header: u32) -> Option<MapKey> {
         let table = self.map_script(header, FRAME_SCRIPTS)?;
         let rows = (0..MOST_MAP_SCRIPTS).map(|row| table + 8 * row);
-        rows.take_while(|&row| self.m.u16(row) != 0).find_map(|row| self.outline(self.m.u32(row + 4)).hole)
+        rows.take_while(|&row| self.m.u16(row) != 0)
+            .find_map(|row| self.outline(self.m.u32(row + 4)).hole)
     }
 
     /// `CONNECTION_DIVE` and `CONNECTION_EMERGE` come before what a script has set.
     fn dive(&self, header: u32, scripted: Option<Destination>) -> Option<Level> {
         let joined = self.connections(header).find(|&entry| matches!(self.m.u8(entry), 5 | 6));
-        joined.map(|entry| Level { map: MapKey(self.m.u16(entry + 8).swap_bytes()), at: None }).or_else(|| {
-            let (map, at) = self.destination(scripted?)?;
-            Some(Level { map, at: Some(at) })
-        })
+        joined
+            .map(|entry| Level { map: MapKey(self.m.u16(entry + 8).swap_bytes()), at: None })
+            .or_else(|| {
+                let (map, at) = self.destination(scripted?)?;
+                Some(Level { map, at: Some(at) })
+            })
     }
 
     fn gates(&self, map: &str) -> Vec<Gate> {
         // The variables keep their values on other maps.
         let has_gates = matches!(map, "FortreeCity_Gym" | "Route110_TrickHousePuzzle6");
-        let Some(first) = self.m.pointer(self.at.gates).filter(|_| has_gates) else { return Vec::new() };
+        let Some(first) = self.m.pointer(self.at.gates).filter(|_| has_gates) else {
+            return Vec::new();
+        };
         let gate = |index: u16| {
             let row = first + 8 * u32::from(index);
             let shape = self.at.gate_shapes + 8 * u32::from(self.m.u8(row + 4));
@@ -220,7 +230,8 @@ impl Snapshot<'_> {
     fn warp(&self, map: &Map, layout: u32, event: u32) -> Option<Warp> {
         let at = self.point(event);
         let tile = map.tile(at)?;
-        let trigger = trigger(self.engine.region, self.behaviour(layout, tile.metatile), tile.solid);
+        let trigger =
+            trigger(self.engine.region, self.behaviour(layout, tile.metatile), tile.solid);
         let to = Destination { map: MapKey(self.m.u16(event + 6)), warp: self.m.u8(event + 5), at };
         let fixed = self.m.u8(event + 6) != DYNAMIC_MAP;
         Some(Warp { at, trigger, to: fixed.then(|| self.destination(to)).flatten() })

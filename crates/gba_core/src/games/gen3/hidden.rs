@@ -93,7 +93,9 @@ impl<'a> Snapshot<'a> {
                 species: self.species_name(self.m.u16(at)),
                 hp: self.m.u16(at + 0x28),
                 stats: [0x2C, 2, 4, 6, 8, 10].map(|offset| self.m.u16(at + offset)),
-                stages: std::array::from_fn(|stat| i16::from(self.m.u8(at + 0x19 + stat as u32)) - 6),
+                stages: std::array::from_fn(|stat| {
+                    i16::from(self.m.u8(at + 0x19 + stat as u32)) - 6
+                }),
                 ability_id: self.m.u8(at + 0x20),
                 status: self.m.u32(at + 0x4C),
                 volatile_status: self.m.u32(at + 0x50),
@@ -138,8 +140,13 @@ impl Hidden for Gen3 {
             ("[gSaveBlock2Ptr]", at.save_block_2, 0xF2C, key),
             ("[gPokemonStoragePtr]", at.storage, 0x83D0, 0),
         ];
-        let moving = moving.into_iter().map(|(base, pointer, size, key)| {
-            Block { base, offset: 0, address: m.u32(pointer), size, key, sealed: false }
+        let moving = moving.into_iter().map(|(base, pointer, size, key)| Block {
+            base,
+            offset: 0,
+            address: m.u32(pointer),
+            size,
+            key,
+            sealed: false,
         });
         let teams = [("gPlayerParty", at.party), ("gEnemyParty", at.opposing_party)];
         let members = teams.into_iter().flat_map(|(base, first)| {

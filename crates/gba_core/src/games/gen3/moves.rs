@@ -52,7 +52,8 @@ impl Snapshot<'_> {
     pub fn matchup(&self, move_id: u16, types: u32) -> Option<f32> {
         let attacking = self.m.u8(self.move_data(move_id) + 2);
         let defending = [self.m.u8(types), self.m.u8(types + 1)];
-        let rows = (0..LONGEST_CHART).map_while(|row| self.m.bytes(self.at.type_chart + 3 * row, 3));
+        let rows =
+            (0..LONGEST_CHART).map_while(|row| self.m.bytes(self.at.type_chart + 3 * row, 3));
         let factors = rows
             .take_while(|row| row[0] != CHART_END)
             .filter(|row| row[0] == attacking && defending.contains(&row[1]))
@@ -64,7 +65,8 @@ impl Snapshot<'_> {
     pub fn lesson(&self, item: u16, party: &[(usize, u16)]) -> Option<(Move, Vec<usize>)> {
         let disc = item.checked_sub(FIRST_DISC).filter(|&disc| disc < DISCS).map(u32::from)?;
         let learns = |species: u16| {
-            self.m.u8(self.at.disc_learners + 8 * u32::from(species) + disc / 8) >> (disc % 8) & 1 != 0
+            self.m.u8(self.at.disc_learners + 8 * u32::from(species) + disc / 8) >> (disc % 8) & 1
+                != 0
         };
         let learners = party.iter().filter(|member| learns(member.1)).map(|member| member.0);
         (self.at.disc_moves != 0 && self.at.disc_learners != 0)

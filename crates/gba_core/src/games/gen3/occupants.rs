@@ -2,7 +2,7 @@
 
 use super::Snapshot;
 use super::field::{Events, Site, direction};
-use super::script::{Forecast, FIRST_TRAINER_FLAG, Outcome, Premise};
+use super::script::{FIRST_TRAINER_FLAG, Forecast, Outcome, Premise};
 use super::terrain::BORDER;
 use super::text::words;
 use crate::games::fixtures::{Habit, Occupant, Sight};
@@ -93,7 +93,9 @@ impl Snapshot<'_> {
         }
         let local_id = self.m.u8(template);
         let graphics_id = match self.m.u8(template + 1) {
-            id @ VARIABLE_GRAPHICS.. => run.var(entry, 0x4010 + u16::from(id - VARIABLE_GRAPHICS))? as u8,
+            id @ VARIABLE_GRAPHICS.. => {
+                run.var(entry, 0x4010 + u16::from(id - VARIABLE_GRAPHICS))? as u8
+            }
             id => id,
         };
         let placed = entry.placed.iter().rfind(|placed| placed.0 == local_id);
@@ -103,7 +105,15 @@ impl Snapshot<'_> {
         // Buried, and invisible.
         let sight = if matches!(movement, 0x3F | 0x4C) { Sight::Hidden } else { Sight::Far };
         let elevation = self.m.u8(template + 8);
-        let who = Occupant { local_id, graphics_id, at, leaving: at, elevation, sight, ..Occupant::default() };
+        let who = Occupant {
+            local_id,
+            graphics_id,
+            at,
+            leaving: at,
+            elevation,
+            sight,
+            ..Occupant::default()
+        };
         Some(self.dressed(who, Some(template), movement))
     }
 
@@ -111,7 +121,7 @@ impl Snapshot<'_> {
     fn dressed(&self, mut who: Occupant, template: Option<u32>, movement: u8) -> Occupant {
         let graphics = self.m.u32(self.at.object_graphics + 4 * u32::from(who.graphics_id));
         let name = self.game.sprites.get(who.graphics_id.into(), graphics);
- let name = name.map_or_else(|| "someone".to_owned(), sprite_name);
+        let name = name.map_or_else(|| "someone".to_owned(), sprite_name);
         let watches = template.is_some_and(|at| self.m.u16(at + 0x0C) != 0);
         who.beaten = template.and_then(|at| self.beaten(self.m.u32(at + 0x10), watches));
         who.habit = match (name.as_str(), movement) {

@@ -184,7 +184,13 @@ impl Snapshot<'_> {
             ),
             held_item: (item != 0).then(|| self.item_name(item)),
             is_egg: !hatched,
-            stats: hatched.then_some(Stats { attack, defense, speed, special_attack, special_defense }),
+            stats: hatched.then_some(Stats {
+                attack,
+                defense,
+                speed,
+                special_attack,
+                special_defense,
+            }),
             experience: hatched.then_some(stored.growth[1]),
             ability: self.ability(stored).filter(|_| hatched),
             nature: hatched.then(|| nature(self.m.u32(stored.address))),
@@ -202,7 +208,8 @@ impl Snapshot<'_> {
     pub fn level_of(&self, stored: &Stored) -> u8 {
         let rate = self.m.u8(self.at.species + 28 * u32::from(stored.species()) + 19);
         let table = self.at.experience_tables + 404 * u32::from(rate);
-        (1..=100).take_while(|level| self.m.u32(table + 4 * level) <= stored.growth[1]).count() as u8
+        (1..=100).take_while(|level| self.m.u32(table + 4 * level) <= stored.growth[1]).count()
+            as u8
     }
 
     pub fn species_name(&self, species: u16) -> String {

@@ -184,6 +184,7 @@ pub const HOENN: &[(&str, Proof)] = &[
     (BADGES[7], Badge(7)),
     ("ever_grande_city", Town(8, 0x87E)),
     ("victory_road_wally", Flag(0x7E)),
+    ("pokemon_league", Flag(0x8B4)),
     ("sidney", Any(&[Flag(0x4FB), HOENN_CLEAR])),
     ("phoebe", Any(&[Flag(0x4FC), HOENN_CLEAR])),
     ("glacia", Any(&[Flag(0x4FD), HOENN_CLEAR])),

@@ -61,7 +61,8 @@ impl Snapshot<'_> {
                 };
                 let stops = outline.lift.iter().filter_map(stop).collect();
                 let locked = now().iter().all(|way| way.lift.is_none());
-                (sign.name, sign.device) = (Some("lift panel"), Some(Device::Lift { locked, stops }));
+                (sign.name, sign.device) =
+                    (Some("lift panel"), Some(Device::Lift { locked, stops }));
             } else if let Some(to) = outline.warp
                 && let Some(warp) = map.warps.iter_mut().find(|warp| warp.at == at)
                 && warp.trigger == Trigger::Unsupported
@@ -86,14 +87,17 @@ impl Snapshot<'_> {
     /// Adds the tiles whose scripts are armed. One that only moves the player is an exit.
     pub fn add_tripwires(&self, site: &Site, map: &mut Map) {
         for event in site.events(Events::Scripts) {
-            let (at, var, script) = (self.point(event), self.m.u16(event + 6), self.m.u32(event + 12));
-            let armed = |after: &Outcome| site.run.var(after, var) == Some(self.m.u8(event + 8).into());
+            let (at, var, script) =
+                (self.point(event), self.m.u16(event + 6), self.m.u32(event + 12));
+            let armed =
+                |after: &Outcome| site.run.var(after, var) == Some(self.m.u8(event + 8).into());
             if script == 0 || var == 0 {
                 continue;
             }
             if !armed(&site.entry) {
                 // It may be armed again by the time that the player comes back.
-                map.tripwires.extend(is_temporary(var).then_some(Tripwire { at, effect: Tripped::Scene }));
+                map.tripwires
+                    .extend(is_temporary(var).then_some(Tripwire { at, effect: Tripped::Scene }));
                 continue;
             }
             let outline = self.outline(script);

@@ -126,7 +126,8 @@ impl<'a> Forecast<'a> {
 
     /// The ways through the script at `start`, carrying on from `before`.
     pub fn all(&self, start: u32, before: Outcome) -> Vec<Outcome> {
-        let mut waiting = vec![Run { next: start, callers: Vec::new(), compared: None, outcome: before }];
+        let mut waiting =
+            vec![Run { next: start, callers: Vec::new(), compared: None, outcome: before }];
         let (mut outcomes, mut commands) = (Vec::new(), 0);
         while let Some(mut run) = waiting.pop().filter(|_| outcomes.len() < MOST_BRANCHES) {
             while commands < MOST_COMMANDS && self.command(&mut run, &mut waiting).is_some() {
@@ -167,7 +168,9 @@ impl<'a> Forecast<'a> {
             0x18 => (first, value(first).zip(value(second)).map(|(a, b)| a.wrapping_sub(b))),
             0x19 | 0x1A => (first, value(second)),
             0x25 | 0x26 | 0x8F => {
-                run.outcome.did.set(Did::GUESS, command != 0x25 || run.outcome.did.contains(Did::GUESS));
+                run.outcome
+                    .did
+                    .set(Did::GUESS, command != 0x25 || run.outcome.did.contains(Did::GUESS));
                 (if command == 0x26 { first } else { RESULT }, unknown)
             }
             // checkitem
@@ -206,7 +209,8 @@ impl<'a> Forecast<'a> {
             0x2B | 0x60 => {
                 let trainer = value(first).map(|id| id.wrapping_add(FIRST_TRAINER_FLAG));
                 let flag = if command == 0x2B { Some(first) } else { trainer };
-                run.compared = flag.and_then(|f| self.flag(&run.outcome, f)).map(|set| set.cmp(&true));
+                run.compared =
+                    flag.and_then(|f| self.flag(&run.outcome, f)).map(|set| set.cmp(&true));
                 return Some(());
             }
             // checkplayergender
@@ -227,7 +231,14 @@ impl<'a> Forecast<'a> {
             0x03 => run.next = run.callers.pop()?,
             command @ (0x04 | 0x05) => go(run, command == 0x04, m.u32(at + 1)),
             command @ (0x06 | 0x07) => {
-                let tests = [Ordering::is_lt, Ordering::is_eq, Ordering::is_gt, Ordering::is_le, Ordering::is_ge, Ordering::is_ne];
+                let tests = [
+                    Ordering::is_lt,
+                    Ordering::is_eq,
+                    Ordering::is_gt,
+                    Ordering::is_le,
+                    Ordering::is_ge,
+                    Ordering::is_ne,
+                ];
                 match run.compared.map(tests.get(usize::from(m.u8(at + 1)))?) {
                     Some(false) => {}
                     Some(true) => go(run, command == 0x07, m.u32(at + 2)),

@@ -26,7 +26,8 @@ impl Snapshot<'_> {
     pub fn storage(&self) -> Option<Storage> {
         let storage = self.m.pointer(self.at.storage).filter(|_| self.playing())?;
         let boxed = |index: u32| {
-            let stored = self.stored(storage + 4 + index * BOXED_SIZE).filter(|it| it.species() != 0)?;
+            let stored =
+                self.stored(storage + 4 + index * BOXED_SIZE).filter(|it| it.species() != 0)?;
             let (species_id, species) = self.shown_species(&stored);
             Some(Boxed {
                 r#box: (index / BOX_SLOTS) as u8,
@@ -39,7 +40,12 @@ impl Snapshot<'_> {
             })
         };
         let stored = (0..BOXES * BOX_SLOTS).filter_map(boxed).collect();
-        Some(Storage { open: self.m.u8(storage), boxes: BOXES as u8, slots: BOX_SLOTS as u8, stored })
+        Some(Storage {
+            open: self.m.u8(storage),
+            boxes: BOXES as u8,
+            slots: BOX_SLOTS as u8,
+            stored,
+        })
     }
 
     /// The PC's first menu has turned a choice down, and A only dismisses its message.
@@ -101,7 +107,8 @@ impl Snapshot<'_> {
     }
 
     fn on_box(&self, menu: Menu, index: u8) -> Option<Menu> {
-        let name = self.name(self.m.pointer(self.at.storage)? + BOX_NAMES + 9 * u32::from(index), 9);
+        let name =
+            self.name(self.m.pointer(self.at.storage)? + BOX_NAMES + 9 * u32::from(index), 9);
         Some(Menu { shown_box: Some(index), ..menu.with_text(vec![name]) })
     }
 

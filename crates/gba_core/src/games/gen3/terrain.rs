@@ -52,7 +52,10 @@ impl Snapshot<'_> {
         let (width, border) = (self.m.u32(layout), BORDER as u32);
         let live_width = width + 2 * border + 1;
         if key == self.current_map() && self.m.u32(self.at.map_grid) == live_width {
-            Some((self.m.pointer(self.at.map_grid + 8)? + 2 * border * (live_width + 1), live_width))
+            Some((
+                self.m.pointer(self.at.map_grid + 8)? + 2 * border * (live_width + 1),
+                live_width,
+            ))
         } else {
             Some((self.m.pointer(layout + 12)?, width))
         }
@@ -63,8 +66,10 @@ impl Snapshot<'_> {
         let (tileset, index) = metatile
             .checked_sub(field.primary_metatiles)
             .map_or((layout + 16, metatile), |index| (layout + 20, index));
-        let attributes = self.m.pointer(tileset).and_then(|at| self.m.pointer(at + field.attributes));
-        attributes.map_or(0, |at| self.m.u16(at + index * field.attribute_size) & field.behaviour_mask)
+        let attributes =
+            self.m.pointer(tileset).and_then(|at| self.m.pointer(at + field.attributes));
+        attributes
+            .map_or(0, |at| self.m.u16(at + index * field.attribute_size) & field.behaviour_mask)
     }
 
     pub fn behaviour_at(&self, key: MapKey, at: Point) -> Option<u16> {

@@ -2,8 +2,8 @@
 
 use super::world::{layout, size, tile};
 use super::{Practice, Table};
+use crate::games::art::{Art, Canvas, tiles};
 use crate::games::map::MapKey;
-use crate::games::art::{Canvas, Art, tiles};
 use crate::memory::Memory;
 
 const PALETTE: u32 = 0x0500_0000;

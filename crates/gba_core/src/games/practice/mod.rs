@@ -1,8 +1,8 @@
 //! The practice cartridge. Names in comments are those of `cartridge/src/state.h`, whose offsets
 //! `cartridge/src/layout.c` pins.
 
-mod hidden;
 mod art;
+mod hidden;
 mod screen;
 mod team;
 #[cfg(test)]

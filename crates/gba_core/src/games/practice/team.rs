@@ -40,7 +40,10 @@ pub fn critter(m: &Memory, address: u32, slot: usize) -> Option<Member> {
         moves: moves.collect::<Option<_>>()?,
         held_item: None,
         is_egg: false,
- stats: None, experience: None, ability: None, nature: None,
+        stats: None,
+        experience: None,
+        ability: None,
+        nature: None,
     })
 }
 
@@ -48,7 +51,19 @@ fn known_move(m: &Memory, id: u8, pp: u8) -> Option<Move> {
     let [kind, power, max_pp, _] = m.u32(Table::Moves.row(m, id)? + 4).to_le_bytes();
     let (name, r#type) = (Table::Moves.name(m, id)?, Table::Types.name(m, kind)?);
     let (move_id, id, type_id) = (id.into(), slug(&name), slug(&r#type));
-    Some(Move { move_id, id, type_id, name, r#type, power, pp, max_pp, accuracy: None, effect: None, matchups: None })
+    Some(Move {
+        move_id,
+        id,
+        type_id,
+        name,
+        r#type,
+        power,
+        pp,
+        max_pp,
+        accuracy: None,
+        effect: None,
+        matchups: None,
+    })
 }
 
 fn member(m: &Memory, slot: u8) -> Option<Member> {

@@ -9,7 +9,7 @@ from clankie.minds.guide.travel import Fly, Go, Push, Take, Talk
 _BOYS, _GIRLS = "littleroot-town/brendans-house", "littleroot-town/mays-house"
 _MAGMA, _AQUA, _CAVERN = "magma-hideout", "aqua-hideout", "seafloor-cavern"
 _SPACE, _ICE_GYM = "mossdeep-city/space-center", "sootopolis-city/gym-1f"
-_LEAGUE, _LOBBY = "ever-grande-city", "ever-grande-city/pokemon-league-1f"
+_ROAD, _LEAGUE, _LOBBY = "victory-road", "ever-grande-city", "ever-grande-city/pokemon-league-1f"
 
 _ROUTE_103 = Wilds("route-103", (4, 4), (7, 11))
 _ROUTE_116 = Wilds("route-116", (6, 14), (13, 16))
@@ -19,11 +19,17 @@ _ROUTE_112 = Wilds("route-112", (19, 43), (27, 46))
 _ROUTE_118 = Wilds("route-118", (49, 9), (54, 10))
 _ROUTE_120 = Wilds("route-120", (13, 37), (15, 38))
 _ROUTE_124 = Wilds("route-127", (26, 3), (26, 20))
-_CAVE = Wilds("victory-road/1f", (15, 33), (15, 26))
+_CAVE = Wilds(f"{_ROAD}/1f", (31, 4), (31, 13))
 
 _SMASH, _STRENGTH = Teach("rock-smash", _ROUTE_117), Teach("strength", _ROUTE_118)
 _SURF, _FLY = Teach("surf", _ROUTE_118), Teach("fly", _ROUTE_118, species=(309, 310))
 _DIVE, _WATERFALL = Teach("dive", _ROUTE_124), Teach("waterfall", _ROUTE_124)
+_STORE = "lilycove-city/department-store"
+_X_ITEMS = (
+    Fly("lilycove-city"),
+    *(f"{_STORE}-{floor}f" for floor in (1, 2)),
+    Shop(f"{_STORE}-3f", 10, 2, x_attack=24, x_speed=6),
+)
 
 
 def _mart(town: str, **wanted: int) -> Shop:
@@ -63,7 +69,7 @@ _STORY = (
          "oldale-town", "route-102", "petalburg-city", Talk("petalburg-city/gym", 4, 107)),
     Step("rustboro_city", "cross the woods", "petalburg-city", "route-104", "rustboro-city"),
     Step("first_badge", "beat Roxanne",
-         "rustboro-city", Train(13, _ROUTE_116), Rest(), Talk("rustboro-city/gym", 5, 2)),
+         "rustboro-city", Train(14, _ROUTE_116), Rest(), Talk("rustboro-city/gym", 5, 2)),
     Step("devon_goods", "chase the thief",
          "rustboro-city", _mart("rustboro-city", super_potion=7), Rest(),
          Go("rustboro-city", 23, 22), Go("rustboro-city", 30, 11), "route-116",
@@ -77,7 +83,7 @@ _STORY = (
          "dewford-town", Rest(), "route-106", "granite-cave/1f",
          Talk("granite-cave/stevens-room", 7, 8)),
     Step("second_badge", "beat Brawly",
-         Inside("granite-cave", Use("escape-rope")), Train(20, _GRANITE), Go("dewford-town"), Rest(),
+         Inside("granite-cave", Use("escape-rope")), Train(22, _GRANITE), Go("dewford-town"), Rest(),
          Talk("dewford-town/gym", 4, 3)),
     Step("slateport_city", "sail to Slateport",
          Inside("dewford-town", Talk("dewford-town", 12, 9, answers=("slateport",))),
@@ -91,7 +97,7 @@ _STORY = (
     Step("hm_rock_smash", "fetch Rock Smash", "mauville-city", Talk("mauville-city/house-1", 4, 4)),
     Step("mauville_wally", "battle Wally", Rest(), Talk("mauville-city", 8, 6)),
     Step("third_badge", "beat Wattson",
-         Train(28, _ROUTE_117), Rest(), 
+         Train(28, _ROUTE_117), Rest(),
          Beams("mauville-city/gym", ((0, 15), (4, 12), (3, 9), (8, 9)), goal=(5, 4)),
          Talk("mauville-city/gym", 5, 2)),
     Step("hm_strength", "open the tunnel",
@@ -119,7 +125,7 @@ _STORY = (
     Step("fortree_city", "go on to Fortree", "route-119", "fortree-city"),
     Step("devon_scope", "meet Steven on the bridge",
          "fortree-city", _mart("fortree-city", hyper_potion=8, ultra_ball=6, revive=3, super_repel=10),
-         Rest(), Talk("route-120", 13, 15)),
+         Rest(), Talk("route-120", 13, 15, answers=("yes",))),
     Step("fortree_kecleon", "clear the way to the gym", Talk("fortree-city", 25, 8)),
     Step("sixth_badge", "beat Winona",
          Train(44, _ROUTE_120), Rest(), Talk("fortree-city/gym", 15, 2)),
@@ -182,9 +188,14 @@ _STORY = (
     Step("ever_grande_city", "climb the waterfall",
          _WATERFALL, _mart("sootopolis-city", hyper_potion=10, full_heal=4, max_repel=12),
          Fly("mossdeep-city"), "route-127", "route-128", Go(_LEAGUE, 20, 57)),
+    Step("pokemon_league", "cross Victory Road",
+         _STRENGTH, _SMASH, _WATERFALL, Unless("x-attack", *_X_ITEMS), Fly(_LEAGUE), Rest(),
+         f"{_ROAD}/1f", Go(f"{_ROAD}/b1f", 8, 4), Push(f"{_ROAD}/b1f", 4, 7, 3, 7),
+         Push(f"{_ROAD}/b1f", 9, 10, 10, 10), Go(f"{_ROAD}/b1f", 20, 25),
+         Push(f"{_ROAD}/b1f", 20, 26, 20, 25), Go(_LEAGUE, 18, 7), _LOBBY),
     Step("sidney", "beat Sidney",
-         _LEAGUE, Rest(), "victory-road/1f", Train(64, _CAVE), Feed("rare-candy"),
-         Shop(_LOBBY, 16, 2, full_restore=20, revive=10), Rest(), Talk(_LOBBY, 9, 2),
+         Unless("x-attack", *_X_ITEMS), Fly(_LEAGUE), Train(63, _CAVE), Feed("rare-candy"),
+         Shop(_LOBBY, 16, 2, revive=8, full_restore=20), Rest(), Talk(_LOBBY, 9, 2),
          f"{_LEAGUE}/hall-5", Talk(f"{_LEAGUE}/sidneys-room", 6, 5)),
     Step("phoebe", "beat Phoebe",
          f"{_LEAGUE}/hall-1", Talk(f"{_LEAGUE}/phoebes-room", 6, 5), shut_in=True),

@@ -24,7 +24,7 @@ _BINS = tuple((x, y) for y in (10, 12, 14) for x in (1, 3, 5, 7, 9))
 _X_ITEMS = (
     Fly("celadon-city"),
     *(f"celadon-city/department-store-{floor}f" for floor in range(1, 5)),
-    Shop("celadon-city/department-store-5f", 1, 7, x_special=15, x_accuracy=5),
+    Shop("celadon-city/department-store-5f", 1, 7, x_special=22, x_accuracy=6, x_speed=6),
 )
 
 
