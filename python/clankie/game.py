@@ -100,7 +100,7 @@ class Game:
     def travel_to(
         self, place: str, x: int | None = None, y: int | None = None, *, read_on: bool = False
     ) -> ActionResult:
-        """Walk across maps to a place that was visited or lies next to one, or to a tile of it."""
+        """Walk across maps to a known place, or to a tile of it."""
         return self.act("travel_to", place=place, x=x, y=y, read_on=read_on)
 
     def interact(self, x: int, y: int, *, read_on: bool = False) -> ActionResult:
@@ -126,7 +126,7 @@ class Game:
         move: str | None = None,
         read_on: bool = False,
     ) -> ActionResult:
-        """Use an item, on the member in `slot` if it needs one. A TM may need a move to `forget`."""
+        """Use an item, on the member in `slot` if it needs one. A TM takes a move to `forget`."""
         return self.act("use_item", item=item, slot=slot, forget=forget, move=move, read_on=read_on)
 
     def flee(self, *, read_on: bool = False) -> ActionResult:

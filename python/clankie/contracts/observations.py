@@ -188,7 +188,7 @@ class Chart(Readable, Model):
     map_id: str
     place: str
     rows: list[str]
-    """One character a tile from (0, 0), from `MINIMAP_LEGEND`, with the floor's marks."""
+    """One character a tile from (0, 0), from `MINIMAP_LEGEND` and `MARKS`."""
     occupants: list[Occupant]
     signs: list[Sign]
     exits: Exits

@@ -42,6 +42,8 @@ MINIMAP_LEGEND = {
     "=": "a counter",
     "*": "moving or slippery floor",
     "!": "a hazard",
+}
+MARKS = {
     "?": "not in sight",
     "o": "a floor switch",
     "b": "a switch for a boulder",
@@ -56,7 +58,8 @@ MINIMAP_LEGEND = {
     **{mark: f"floor that sends you {way}" for mark, way in zip("↑↓←→", _WAYS, strict=True)},
     **{mark: f"a current {way}" for mark, way in zip("⇑⇓⇐⇒", _WAYS, strict=True)},
 }
-
+"""`?` may stand in any rows, and the others only in marked ones."""
+_KEY = MINIMAP_LEGEND | MARKS
 _CLOCKWISE = ("north", "east", "south", "west")
 _NO_ROUTE = " (no route from here)"
 _MILESTONES_SHOWN = 12
@@ -175,7 +178,7 @@ def _grid(left: int, top: int, rows: list[str]) -> Iterator[str]:
     for y, row in enumerate(rows, top):
         yield f"{y:>4} {' '.join(row)}"
     shown = set("".join(rows))
-    yield from _listed("key", (f"{k} {name}" for k, name in MINIMAP_LEGEND.items() if k in shown))
+    yield from _listed("key", (f"{k} {name}" for k, name in _KEY.items() if k in shown))
 
 
 def _exits(exits: Exits) -> Iterator[str]:

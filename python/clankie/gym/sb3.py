@@ -42,7 +42,7 @@ class SB3VecEnv(VecEnv):  # type: ignore[misc]
         batch, rewards, terminations, truncations, together = self.envs.step(self._actions)
         infos, ended = self._infos(), terminations | truncations
         has_reset = "final_obs" in together
-        for index in np.flatnonzero(ended):
+        for index in np.flatnonzero(ended).tolist():
             if has_reset:
                 infos[index] = {key: together["final_info"][key][index] for key in infos[index]}
             last = together["final_obs"][index] if has_reset else row(batch, index)

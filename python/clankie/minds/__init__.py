@@ -49,7 +49,7 @@ def load_voice(given: object) -> Voice:
 def _load(
     given: object, role: str, method: str, arguments: Mapping[str, Any] | None = None
 ) -> object:
-    found = _resolve(given, role) if isinstance(given, str) else given
+    found: Any = _resolve(given, role) if isinstance(given, str) else given
     name = method.partition("(")[0]
     if isinstance(found, type) or _is_factory(found, name, arguments):
         try:

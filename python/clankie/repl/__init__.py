@@ -7,7 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from types import TracebackType
-from typing import Any, Literal
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import IPython
@@ -20,12 +20,11 @@ from clankie.errors import ClankieError
 from clankie.game import Game
 from clankie.repl import memory, screen, values
 from clankie.repl.layout import Address, Layout, Where
-from clankie.repl.probes import Probe
 
 UNDO_DEPTH = 100
 _HELPERS = (
     *("look", "show", "undo", "peek", "read", "write", "search", "search_text"),
-    *("symbol", "symbols", "load_symbols", "watch", "break_at", "unwatch"),
+    *("symbol", "symbols", "load_symbols"),
 )
 
 
@@ -38,7 +37,6 @@ class Prompt:
         self._mark: tuple[Game, int, bytes] | None = None
         self._drawn: str | None = None
         self._layouts: WeakKeyDictionary[Game, Layout] = WeakKeyDictionary()
-        self._probes: list[Probe] = []
 
     def look(self) -> Observation:
         """Everything decoded now, with the minimap."""
@@ -107,29 +105,6 @@ class Prompt:
         """Take names from a symbol file. It changes no decoding."""
         self._layout.learn(read_symbols(path) or "")
 
-    def watch(
-        self, address: Where, size: int = 2, on: Literal["change", "read"] = "change"
-    ) -> Probe:
-        """Record which functions change, or read, some bytes."""
-        if on not in ("change", "read"):
-            raise ClankieError(f"on is 'change' or 'read', not {on!r}")
-        self._probes.append(Probe(self._layout, address, size, on))
-        return self._probes[-1]
-
-    def break_at(self, address: Where) -> Probe:
-        """Record each call of a function, with its callers and registers."""
-        self._probes.append(Probe(self._layout, address, 1, "run"))
-        return self._probes[-1]
-
-    def unwatch(self) -> None:
-        """Remove every watchpoint and breakpoint."""
-        while self._probes:
-            self._probes.pop().remove()
-
-    def tell_hits(self, *_: object) -> None:
-        for news in filter(None, map(Probe.news, self._probes)):
-            print(news)
-
     def checkpoint(self, *_: object) -> None:
         """Keep the last marked state if the game has changed since."""
         if (game := self._held()) is None:
@@ -169,7 +144,6 @@ def load_ipython_extension(shell: Any) -> None:
     shell.set_custom_exc((ClankieError,), _report)
     shell.events.register("pre_run_cell", prompt.checkpoint)
     shell.events.register("post_run_cell", prompt.redraw)
-    shell.events.register("post_run_cell", prompt.tell_hits)
 
 
 def _report(

@@ -75,7 +75,8 @@ async def _play_for_asyncio(rom: Source | None, options: Options) -> Run:
     # asyncio's own pool is small, and a run would hold one of its threads to the end.
     with ThreadPoolExecutor(1, "clankie-play") as pool:
         context = contextvars.copy_context()
-        played = asyncio.wrap_future(pool.submit(context.run, trio.run, play_out, playthrough))
+        work = pool.submit(context.run, lambda: trio.run(play_out, playthrough))
+        played = asyncio.wrap_future(work)
         try:
             return await asyncio.shield(played)
         finally:

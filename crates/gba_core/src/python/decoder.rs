@@ -78,8 +78,8 @@ impl PyDecoder {
         self.0.edition.iter().flat_map(|edition| edition.symbols().sorted()).collect()
     }
 
-    fn text(&self, bytes: &[u8]) -> String {
-        self.game().text(bytes)
+    fn text(&self, encoded: &[u8]) -> String {
+        self.game().text(encoded)
     }
 }
 

@@ -108,6 +108,8 @@ class Overview:
                 self.levels += (Series() for _ in levels[len(self.levels) :])
                 for series, level in zip(self.levels, levels, strict=False):
                     series.add(turn, level)
+            case _:
+                pass
 
     def _note_stall(self, entry: TurnEntry) -> None:
         if not (cause := entry.stall):

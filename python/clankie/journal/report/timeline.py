@@ -26,7 +26,7 @@ class Shot(NamedTuple):
 
 
 class Timeline:
-    """It has each milestone, and a picture from each stretch of the run. A replay traces `route`."""
+    """It has each milestone, and a picture from each stretch. A replay traces `route`."""
 
     def __init__(
         self, reader: Reader, overview: Overview, rom: Source | None, route: Route | None

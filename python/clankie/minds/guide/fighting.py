@@ -145,9 +145,9 @@ class Fight:
         in_danger = fighter.current_hp <= max(self._hardest_hit * 1.25, fighter.max_hp * 0.3)
         # A potion that the next hit undoes, twice running, only puts the end off.
         dosed = len(self._orders) > 1 and all(map(_is_dose, self._orders[-2:]))
-        if in_danger and health(fighter) < (0.25 if ends_it else 0.6) and not dosed:
-            if potion := medicine.potion(player, fighter, at_least=self._hardest_hit):
-                return potion
+        due = in_danger and health(fighter) < (0.25 if ends_it else 0.6) and not dosed
+        if due and (potion := medicine.potion(player, fighter, at_least=self._hardest_hit)):
+            return potion
         if fighter.status in ("asleep", "frozen") or (
             fighter.status == "paralyzed" and not ends_it
         ):

@@ -103,9 +103,9 @@ class Ice:
             [self.start], {at for at in ice if self.end[1] < at[1] < self.start[1]}, self.end
         )
         for before, (x, y), after in zip(path, path[1:], [*path[2:], None], strict=False):
-            if after is None or (before[0] != after[0] and before[1] != after[1]):
-                if not (yield from Go(self.place, x, y).run(player)):
-                    return False
+            corner = after is None or (before[0] != after[0] and before[1] != after[1])
+            if corner and not (yield from Go(self.place, x, y).run(player)):
+                return False
         return True
 
 

@@ -69,17 +69,17 @@ class Teach:
             disc = next((i for i in player.items if i.teaches and i.teaches.id == self.move), None)
             if disc is None or disc.teaches is None:
                 return False
-            can_hunt = self.wilds and player.first_held(*BALLS)
-            if pupil := _pupil(player, disc, disc.teaches, or_fighter=not can_hunt):
+            wilds = self.wilds if player.first_held(*BALLS) else None
+            if pupil := _pupil(player, disc, disc.teaches, or_fighter=not wilds):
                 return (yield from perform(player, lesson(disc, disc.teaches, pupil)))
-            if not (can_hunt and (yield from self._catch(player, tried))):
+            if not (wilds and (yield from self._catch(player, wilds, tried))):
                 return False
         return True
 
-    def _catch(self, player: Player, tried: set[int]) -> Script:
+    def _catch(self, player: Player, wilds: Wilds, tried: set[int]) -> Script:
         """One of a species that has not been tried."""
-        assert self.wilds and player.seen.party
-        if len(player.seen.party.members) == _PARTY and not (yield from _make_room(player)):
+        full = player.seen.party and len(player.seen.party.members) == _PARTY
+        if full and not (yield from _make_room(player)):
             return False
         walks, before = 0, len(player.members)
 
@@ -95,7 +95,7 @@ class Teach:
                 len(player.members) > before or not player.first_held(*BALLS) or walks > _PATIENCE
             )
 
-        yield from self.wilds.pace(player, done)
+        yield from wilds.pace(player, done)
         tried.update(member.species_id for member in player.members)
         return len(player.members) > before
 

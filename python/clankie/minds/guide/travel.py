@@ -48,9 +48,9 @@ def perform(player: Player, action: Action, place: str | None = None) -> Script:
 
     def next_action() -> Action | None:
         last = player.last
-        if last and last.action and last.action.kind == action.kind:
-            if player.completed or last.stop_reason in _FINAL:
-                return None
+        ended = player.completed or (last and last.stop_reason in _FINAL)
+        if ended and last and last.action and last.action.kind == action.kind:
+            return None
         return action if place in (None, player.here) else TravelTo(place=place)
 
     return (yield from persist(player, next_action)) and player.completed

@@ -96,4 +96,6 @@ class PlainProtocol(SeatProtocol):
 
         picture = await self._session.call("play.frame", None, accept, patience=patience)
         decoded = (seen.game_id, seen.adapter_version) in wire.ADAPTERS
-        return picture and self._snapshot(seen, views.observation(seen), picture, decoded=decoded)
+        if picture is None:
+            return None
+        return self._snapshot(seen, views.observation(seen), picture, decoded=decoded)

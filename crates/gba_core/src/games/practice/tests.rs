@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::games::Observation;
-use crate::games::map::Trigger;
+use crate::games::map::{Point, Trigger};
 
 fn memory(iwram: &[u8]) -> Memory<'_> {
     Memory { iwram, rom: IMAGE, ..Memory::default() }
@@ -52,7 +52,7 @@ fn only_the_shipped_image_is_recognised() {
 fn every_warp_stands_on_fitting_ground_and_leads_to_open_ground() {
     let m = memory(&[]);
     let mut warps = 0;
-    for (key, map) in (0..).map(MapKey).map_while(|key| Some((key, Practice.map(&m, key)?))) {
+    for map in (0..).map_while(|key| Practice.map(&m, MapKey(key))) {
         for warp in &map.warps {
             let (to, at) = warp.to.unwrap();
             let solid = matches!(warp.trigger, Trigger::Door | Trigger::Unsupported);

@@ -5,7 +5,7 @@
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use gba_core::emulator::{Emulator, Speed};
-use gba_core::games::map::{MapKey, Point};
+use gba_core::games::map::MapKey;
 use gba_core::games::{Game, Observation, Profile, recognise};
 use gba_core::memory::Memory;
 
@@ -42,7 +42,7 @@ pub fn decode(game: &dyn Game, m: &Memory, key: u16) {
     assert!(seen.dialog.is_none_or(|dialog| !dialog.lines.is_empty()));
     let key = MapKey(key);
     let _ = (game.lagging(m), game.gathering_entropy(m), game.visited(m), game.map(m, key));
-    game.tile(m, key, Point::new(3, 3));
+    let _ = (game.occupants(m), game.field_moves(m), game.landings(m), game.storage(m));
     assert!(!game.place(m, key).id.is_empty());
 }
 

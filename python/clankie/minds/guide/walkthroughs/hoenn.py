@@ -1,7 +1,7 @@
 """Emerald."""
 
 from clankie.minds.guide.puzzles import Beams, Ice
-from clankie.minds.guide.steps import Inside, Step, Unless, Walkthrough
+from clankie.minds.guide.steps import Inside, Step, Task, Unless, Walkthrough
 from clankie.minds.guide.supplies import Feed, Hurry, Rest, Shop, Use
 from clankie.minds.guide.team import Teach, Train, Wilds
 from clankie.minds.guide.travel import Fly, Go, Push, Take, Talk
@@ -25,7 +25,7 @@ _SMASH, _STRENGTH = Teach("rock-smash", _ROUTE_117), Teach("strength", _ROUTE_11
 _SURF, _FLY = Teach("surf", _ROUTE_118), Teach("fly", _ROUTE_118, species=(309, 310))
 _DIVE, _WATERFALL = Teach("dive", _ROUTE_124), Teach("waterfall", _ROUTE_124)
 _STORE = "lilycove-city/department-store"
-_X_ITEMS = (
+_X_ITEMS: tuple[Task | str, ...] = (
     Fly("lilycove-city"),
     *(f"{_STORE}-{floor}f" for floor in (1, 2)),
     Shop(f"{_STORE}-3f", 10, 2, x_attack=24, x_speed=6),
@@ -83,7 +83,8 @@ _STORY = (
          "dewford-town", Rest(), "route-106", "granite-cave/1f",
          Talk("granite-cave/stevens-room", 7, 8)),
     Step("second_badge", "beat Brawly",
-         Inside("granite-cave", Use("escape-rope")), Train(22, _GRANITE), Go("dewford-town"), Rest(),
+         Inside("granite-cave", Use("escape-rope")), Train(22, _GRANITE), Go("dewford-town"),
+         Rest(),
          Talk("dewford-town/gym", 4, 3)),
     Step("slateport_city", "sail to Slateport",
          Inside("dewford-town", Talk("dewford-town", 12, 9, answers=("slateport",))),
@@ -101,7 +102,8 @@ _STORY = (
          Beams("mauville-city/gym", ((0, 15), (4, 12), (3, 9), (8, 9)), goal=(5, 4)),
          Talk("mauville-city/gym", 5, 2)),
     Step("hm_strength", "open the tunnel",
-         _mart("mauville-city", super_potion=8, great_ball=8), _SMASH, "route-117", "verdanturf-town",
+         _mart("mauville-city", super_potion=8, great_ball=8), _SMASH, "route-117",
+         "verdanturf-town",
          Go("rusturf-tunnel", 23, 5)),
     Step("meteor_falls", "follow Team Magma",
          _SMASH, "mauville-city", "route-111", "route-112", "fiery-path", "route-113",
@@ -116,7 +118,8 @@ _STORY = (
          "lavaridge-town", _mart("lavaridge-town", super_potion=10, revive=2, super_repel=10),
          "mauville-city", "verdanturf-town", "rustboro-city", "petalburg-city",
          Train(38, _ROUTE_116), Rest(),
-         *(Take("petalburg-city/gym", 4, y) for y in (81, 42, 16)), Talk("petalburg-city/gym", 4, 2)),
+         *(Take("petalburg-city/gym", 4, y) for y in (81, 42, 16)),
+         Talk("petalburg-city/gym", 4, 2)),
     Step("hm_surf", "take Surf", Talk("petalburg-city/wallys-house", 3, 4)),
     Step("weather_institute", "free the Weather Institute",
          _SURF, "oldale-town", "route-103", "route-110", "mauville-city", Rest(), "route-118",
@@ -124,7 +127,8 @@ _STORY = (
          Talk("route-119/weather-institute-2f", 4, 6)),
     Step("fortree_city", "go on to Fortree", "route-119", "fortree-city"),
     Step("devon_scope", "meet Steven on the bridge",
-         "fortree-city", _mart("fortree-city", hyper_potion=8, ultra_ball=6, revive=3, super_repel=10),
+         "fortree-city", _mart("fortree-city", hyper_potion=8, ultra_ball=6, revive=3,
+         super_repel=10),
          Rest(), Talk("route-120", 13, 15, answers=("yes",))),
     Step("fortree_kecleon", "clear the way to the gym", Talk("fortree-city", 25, 8)),
     Step("sixth_badge", "beat Winona",
@@ -178,7 +182,8 @@ _STORY = (
          "route-127", "route-128", "route-129", "route-130", "route-131", "sky-pillar/entrance",
          "sky-pillar/outside", *(f"sky-pillar/{floor}f" for floor in range(1, 6)),
          Go("sky-pillar/top", 14, 9)),
-    Step("sootopolis_calmed", "return to Sootopolis", Go("sky-pillar/outside"), Fly("sootopolis-city")),
+    Step("sootopolis_calmed", "return to Sootopolis", Go("sky-pillar/outside"),
+         Fly("sootopolis-city")),
     Step("leaders_left", "see the teams off",
          Talk("sootopolis-city", 33, 35), Talk("sootopolis-city", 34, 35)),
     Step("hm_waterfall", "take Waterfall", Talk("sootopolis-city", 31, 33)),

@@ -1,7 +1,7 @@
 """FireRed and LeafGreen."""
 
 from clankie.minds.guide.puzzles import Bins, Switch
-from clankie.minds.guide.steps import Inside, Step, Unless, Walkthrough
+from clankie.minds.guide.steps import Inside, Step, Task, Unless, Walkthrough
 from clankie.minds.guide.supplies import Feed, Hurry, Rest, Shop, Use
 from clankie.minds.guide.team import Teach, Train, Wilds
 from clankie.minds.guide.travel import Fly, Go, Push, Take, Talk
@@ -21,7 +21,7 @@ _CAVE = Wilds(f"{_ROAD}/2f", (37, 10), (46, 12))
 _CUT, _FLY = Teach("cut", _ROUTE_6), Teach("fly", _ROUTE_16, species=(21, 84))
 _SURF, _STRENGTH = Teach("surf", _ROUTE_15), Teach("strength", _ROUTE_15)
 _BINS = tuple((x, y) for y in (10, 12, 14) for x in (1, 3, 5, 7, 9))
-_X_ITEMS = (
+_X_ITEMS: tuple[Task | str, ...] = (
     Fly("celadon-city"),
     *(f"celadon-city/department-store-{floor}f" for floor in range(1, 5)),
     Shop("celadon-city/department-store-5f", 1, 7, x_special=22, x_accuracy=6, x_speed=6),
@@ -67,7 +67,8 @@ KANTO = Walkthrough(
          "vermilion-city", Rest(), "ss-anne/exterior", "ss-anne/1f-corridor", "ss-anne/2f-corridor",
          Talk("ss-anne/captains-office", 5, 4)),
     Step("third_badge", "beat Lt. Surge",
-         "vermilion-city", _mart("vermilion-city", poke_ball=12, super_potion=8, parlyz_heal=3, repel=6), _CUT,
+         "vermilion-city", _mart("vermilion-city", poke_ball=12, super_potion=8, parlyz_heal=3,
+         repel=6), _CUT,
          Rest(), Unless("vermilion_switches", Bins("vermilion-city/gym", _BINS, opens=(5, 7))),
          Talk("vermilion-city/gym", 5, 2)),
     Step("lavender_town", "cross Rock Tunnel",
@@ -147,7 +148,8 @@ KANTO = Walkthrough(
            for x, y in ((25, 11), (17, 5), (16, 11), (16, 18), (4, 19), (4, 11))),
          Talk("cinnabar-island/gym", 5, 4)),
     Step("eighth_badge", "beat Giovanni in his gym",
-         Inside("cinnabar-island", _mart("cinnabar-island", hyper_potion=10, full_heal=4, max_repel=8)),
+         Inside("cinnabar-island",
+         _mart("cinnabar-island", hyper_potion=10, full_heal=4, max_repel=8)),
          Fly("viridian-city"), Rest(), Talk("viridian-city/gym", 2, 2)),
     Step("indigo_plateau", "cross Victory Road",
          _SURF, _STRENGTH, Unless("x-special", *_X_ITEMS), Fly("viridian-city"),
@@ -158,7 +160,8 @@ KANTO = Walkthrough(
          Push(f"{_ROAD}/2f", 33, 19, 14, 19), "route-23", "indigo-plateau/exterior"),
     Step("lorelei", "beat Lorelei",
          Unless("x-special", *_X_ITEMS), Fly("indigo-plateau"), Train(63, _CAVE),
-         Feed("rare-candy"), "indigo-plateau/exterior", Shop(_LOBBY, 0, 7, revive=4, full_restore=15), Rest(),
+         Feed("rare-candy"), "indigo-plateau/exterior",
+         Shop(_LOBBY, 0, 7, revive=4, full_restore=15), Rest(),
          Talk(f"{_LEAGUE}/loreleis-room", 6, 5)),
     Step("bruno", "beat Bruno", Talk(f"{_LEAGUE}/brunos-room", 6, 5), shut_in=True),
     Step("agatha", "beat Agatha", Talk(f"{_LEAGUE}/agathas-room", 6, 5), shut_in=True),
