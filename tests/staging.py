@@ -57,6 +57,7 @@ class Stage:
         """Loads the map with this symbol name, with the player at (x, y)."""
         group, number = divmod(self.at[f"map:{symbol}"], 256)
         self.write(self.save, "hhBBbxhh", x, y, group, number, -1, x, y)
+        self.write(self.save + (0x1270 if self.hoenn else 0xEE0), "I", 0)  # The temporary flags.
         self.write(self.at["gMain"] + 4, "I", self.at["CB2_LoadMap"] | 1)
         self.game.wait(10)
         self.game.advance_dialog()
@@ -95,6 +96,10 @@ class Stage:
         words[3 * place : 3 * place + 3] = struct.unpack("<3I", block)
         self.write(at + 28, "H", sum(word + (word >> 16) for word in words) & 0xFFFF)
         self.write(at + 32, "12I", *(word ^ key for word in words))
+
+    def forget_moves(self):
+        for member in self.game.observe().party.members:
+            self.moves(member.slot, [1])
 
     def beat_all_trainers(self):
         flags = self.save + (0x1270 if self.hoenn else 0xEE0) + 0x500 // 8
@@ -142,3 +147,7 @@ def ids(menu):
 def spot(seen):
     position = seen.overworld.position
     return position.map_id, position.x, position.y
+
+
+def passages(result):
+    return [(passage.kind, passage.x, passage.y) for passage in result.walk.passages]

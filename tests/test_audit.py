@@ -44,6 +44,7 @@ def story():
     game, guide, turns = clankie.open(seed=1), load_mind("guide"), []
     while "complete" not in (game.observe().milestones or ()):
         start, action = game.emulator.save_state(), guide.decide(game.view()).action
+        action = action.model_copy(update={"read_on": False})
         turns.append((start, action, game.act(action)))
     return turns
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from audit.checks import Turn, check_turn
+from audit.checks import Advice, Turn, check_turn
 from audit.probes import Probes
 from audit.replay import Facts, Replay
 from audit.witnesses import witness_of
@@ -19,6 +19,7 @@ class Auditor:
         self._scratch = witness_of(game.emulator.fork())
         self._replay = Replay(self._witness)
         self._facts = Facts.of(self._witness)
+        self._advice = Advice()
         if (world := game.observe().overworld) and self._facts.spot:
             self._maps.setdefault(world.place, self._facts.spot.map)
 
@@ -49,6 +50,7 @@ class Auditor:
             maps=self._maps,
         )
         check_turn(turn)
+        self._advice.check(turn)
         if not in_step:
             witness.emulator.load_state(game.emulator.save_state())
         return turn

@@ -23,7 +23,7 @@ PRACTICE = "practice"
 # For each cartridge, the folder of the savestates that fit it.
 STATES = {"firered": None, "firered_rev1": "firered", "emerald": "emerald", PRACTICE: None}
 _GAME_TURNS = 50
-_GUIDE_TURNS = 900
+_GUIDE_TURNS = 3500
 _GUIDE_STRIDE = 8
 _RANDOM_SHARE = 0.7
 # Tasks that run on every map, and so tell nothing about a fault.
@@ -78,7 +78,7 @@ class Campaign:
         game = clankie.open(rom, state=state, seed=seed)
         auditor = Auditor(game, self._maps[cartridge])
         mind = RandomPlayer(seed) if player == "random" else load_mind(player, seed)
-        goal = "complete" if cartridge == PRACTICE else "first_badge"
+        goal = "complete" if cartridge == PRACTICE else "champion"
         for number in range(1, turns + 1):
             before = game.emulator.save_state()
             turn = auditor.act(cast(Action | Decision, mind.decide(game.view())))

@@ -64,6 +64,7 @@ class Trace:
     """All steps, with those that doors and scripts make."""
     maps: list[int] = field(default_factory=list)
     """The maps entered."""
+    trail: list[Spot] = field(default_factory=list)
     lost_controls: bool = False
     battles_begun: int = 0
     battles_ended: int = 0
@@ -102,8 +103,8 @@ class Replay:
                 )
             for _ in range(step["frames"]):
                 trace.frames += 1
-                if trace.frames == total and not held:
-                    emulator.run()
+                if trace.frames == total and held in (0, B):
+                    emulator.run(1, "b" if held else ())
                 else:
                     emulator._native.tick(held)
                 self._watch(trace, held)
@@ -129,5 +130,6 @@ class Replay:
         last, self._spot = self._spot, spot
         if last and last.map != spot.map:
             trace.maps.append(spot.map)
+        trace.trail.append(spot)
         trace.steps += 1
         trace.steered_steps += self._steered

@@ -64,7 +64,7 @@ def _minimap(world: Overworld) -> Reply | None:
     if world.minimap is None:
         return None
     # Grass, and the ground under a person, can be walked on. Water, ledges and counters cannot.
-    rows = [re.sub(r"[^@.D]", "#", re.sub(r'[P"*!]', ".", row)) for row in world.minimap.rows]
+    rows = [re.sub(r"[^@.D]", "#", re.sub(r'[P?"*!]', ".", row)) for row in world.minimap.rows]
     exits = [
         {"at": position(world, warp), "to": warp.destination or "unknown", "walkTo": warp.walk_to}
         for warp in (world.exits.warps if world.exits else ())
@@ -100,7 +100,8 @@ def _state(moment: Moment) -> Reply | None:
     npcs = edges = None
     if world and world.occupants is not None:
         npcs = [
-            {**npc.model_dump(exclude={"name"}), "x": npc.x + BORDER, "y": npc.y + BORDER}
+            npc.model_dump(include={"local_id", "graphics_id", "facing"})
+            | {"x": npc.x + BORDER, "y": npc.y + BORDER}
             for npc in world.occupants
         ]
     if world and world.exits and world.exits.connections is not None:

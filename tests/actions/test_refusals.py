@@ -62,6 +62,9 @@ CASES = [
         ["walk_to", 7, 2],
         "walking does not open the exit at (7, 2)",
     ),
+    ("no_boulder", "bedroom", ["push", 3, 3, 4, 3], "no boulder is on (3, 3)"),
+    ("field_move_unavailable", "town", ["fly_to", "home"], "nobody in the party knows Fly"),
+    ("place_unknown", "town", ["heal"], "no Pokémon Center is known yet"),
     ("dialog_not_open", "bedroom", ["advance_dialog"], f"there is no text to read; {FREE}"),
     ("menu_not_open", "introduction", ["select", "yes"], "no menu is open; a text box is open"),
     (

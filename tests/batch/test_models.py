@@ -10,7 +10,7 @@ from builders import read_journal
 from model_server import KEY, ModelServer, decision
 
 # With the server's 1,000 tokens in, a call costs 25 cents.
-MODEL = {"price": "250,0", "sight": "text"}
+MODEL = {"price": "250,0,250,250", "sight": "text"}
 
 
 @pytest.fixture

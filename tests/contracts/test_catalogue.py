@@ -45,7 +45,7 @@ def test_a_bad_answer_names_its_fault(action, cause):
     ("model", "fields", "cause"),
     [
         (WalkTo, {"x": 5000, "y": 0}, "bad walk_to: x:"),
-        (Limits, {"max_inputs": 65}, "bad Limits: max_inputs:"),
+        (Limits, {"max_inputs": 1025}, "bad Limits: max_inputs:"),
         (Decision, {"action": {"kind": "walk_to", "x": 1}}, "bad walk_to: y:"),
     ],
 )
@@ -77,5 +77,5 @@ def test_tools_describe_the_whole_catalogue():
     assert all(tool["description"] for tool in by_name.values())
     schema = by_name["walk_to"]["input_schema"]
     assert (schema["type"], schema["required"]) == ("object", ["x", "y"])
-    assert list(schema["properties"]) == ["x", "y"]
+    assert list(schema["properties"]) == ["x", "y", "readOn"]
     assert schema["properties"]["x"]["minimum"] == -1

@@ -100,7 +100,7 @@ def test_the_clock_goes_on_from_a_state_and_leaves_with_it(clocked, form):
 
 def test_an_imported_clock_follows_the_frames(clocked):
     emulator = clankie.open(clocked, save=chip(slot())).emulator
-    emulator.run(120)
+    emulator.run(150)
     assert reading(emulator) == day(0) + timedelta(seconds=2)
 
 

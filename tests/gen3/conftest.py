@@ -26,6 +26,22 @@ def stage(rom, state):
     return open_at
 
 
+@pytest.fixture
+def roamer(stage):
+    """A strong team that nothing interrupts, put on a map."""
+
+    def put(family, *where, **options):
+        scene = stage(family, "on_land_before_water", **options)
+        scene.beat_all_trainers()
+        scene.repel(10_000)
+        if scene.hoenn:
+            scene.flag(0x12F, on=False)  # FLAG_HAS_MATCH_CALL
+        scene.warp(*where)
+        return scene
+
+    return put
+
+
 @pytest.fixture(scope="session")
 def guided():
     """`guided(game, done)` lets the guide play until `done(observation)`."""

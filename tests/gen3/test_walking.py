@@ -2,26 +2,7 @@
 
 import pytest
 
-from staging import ids, spot
-
-STRONG_TEAM = "on_land_before_water"
-
-
-@pytest.fixture
-def roamer(stage):
-    """A strong team that nothing interrupts, put on a map."""
-
-    def put(family, *where):
-        scene = stage(family, STRONG_TEAM)
-        scene.beat_all_trainers()
-        scene.repel(10_000)
-        if scene.hoenn:
-            scene.flag(0x12F, on=False)  # FLAG_HAS_MATCH_CALL
-        scene.warp(*where)
-        return scene
-
-    return put
-
+from staging import passages, spot
 
 WARPS = {
     "firered door": ("firered", "PalletTown", 8, 9, (6, 7), "pallet-town/players-house-1f", 4, 8),
@@ -81,7 +62,8 @@ def test_a_bridge_is_crossed_above_and_passed_below(stage):
     surfer.warp("Route119", 13, 34)
     over = surfer.game.walk_to(22, 34)
     assert (over.walk.steps, over.observation.overworld.gait) == (9, "foot")
-    assert surfer.game.walk_to(18, 36).refusal.code == "walk_target_impassable"
+    # The water is right below the bridge, and only the long way round leads to it.
+    assert surfer.game.walk_to(18, 36).walk.planned_steps > 20
 
 
 def test_repel_wearing_off_is_named_and_asking_again_arrives(roamer, family):
@@ -109,36 +91,37 @@ def test_wanderers_never_strand_a_walk(roamer):
         assert result.stop_reason == "arrived", result.effect
 
 
-def test_a_tree_in_the_only_way_is_named_and_can_be_cut(roamer):
-    game = roamer("firered", "ViridianCity", 14, 23).game
-    blocked = game.walk_to(8, 25)
-    assert (blocked.stop_reason, blocked.walk.blocked_by.name) == ("npc", "cut tree")
-    assert ids(game.interact(11, 24).observation.menu) == ["yes", "no"]
-    game.select("yes")
-    game.advance_dialog()
-    assert game.walk_to(8, 25).stop_reason == "arrived"
+def test_a_tree_in_the_only_way_is_cut_or_named(roamer):
+    result = roamer("firered", "ViridianCity", 14, 23).game.walk_to(8, 25)
+    assert result.stop_reason == "arrived"
+    assert passages(result)[0][0] in ("cut", "surf")
+
+    scene = roamer("firered", "Route9", 0, 8)
+    cut = scene.game.emulator.save_state()
+    assert "cut the tree at (2, 8)" in scene.game.travel_to("Route 10").effect
+    scene.game.emulator.load_state(cut)
+    scene.forget_moves()
+    assert "a small tree at (2, 8) is in the way" in scene.game.travel_to("Route 10").refusal.reason
 
 
-def test_water_is_refused_on_foot_then_surfed_and_left(roamer):
-    game = roamer("firered", "ViridianCity", 14, 24).game
-    assert "is water" in game.walk_to(12, 28).refusal.reason
-    game.interact(14, 26)
-    game.select("yes")
-    game.advance_dialog()
-    assert game.walk_to(12, 28).observation.overworld.gait == "surf"
-    ashore = game.walk_to(14, 24)
+def test_water_is_surfed_and_left_or_named(roamer):
+    scene = roamer("firered", "PalletTown", 8, 15)
+    game = scene.game
+    result = game.travel_to("route-21-north")
+    assert (result.observation.overworld.gait, passages(result)[0][0]) == ("surf", "surf")
+    ashore = game.travel_to("pallet-town", 8, 15)
     assert (ashore.stop_reason, ashore.observation.overworld.gait) == ("arrived", "foot")
+    scene.forget_moves()
+    assert "is water" in game.walk_to(8, 18).refusal.reason
+    assert "takes Surf" in game.travel_to("route-21-north").refusal.reason
 
 
-def test_a_waterfall_is_climbed_by_interact_and_descended_by_walking(stage):
+def test_a_waterfall_is_climbed_and_descended(stage):
     scene = stage("emerald", "south_of_a_waterfall")
     scene.repel(1000)
-    game = scene.game
-    assert game.walk_to(18, 23).refusal.code == "no_path_to_target"
-    game.interact(18, 28)
-    game.select("yes")
-    assert spot(game.advance_dialog().observation) == ("route-119", 18, 24)
-    assert game.walk_to(18, 31).stop_reason == "arrived"
+    up = scene.game.walk_to(18, 23)
+    assert (spot(up.observation), passages(up)) == (("route-119", 18, 23), [("waterfall", 18, 28)])
+    assert scene.game.walk_to(18, 31).stop_reason == "arrived"
 
 
 def test_the_sea_floor_is_walked_after_a_dive(stage):
@@ -202,7 +185,7 @@ def test_strength_and_rock_smash_work_through_interact(roamer):
 
 
 def test_fly_goes_to_a_visited_town(stage, family):
-    game = stage(family, STRONG_TEAM).game
+    game = stage(family, "on_land_before_water").game
     town = {"firered": "pallet-town", "emerald": "fortree-city"}[family]
     game.press("start")
     for entry in ("pokemon", "party-slot-4", "fly", town):

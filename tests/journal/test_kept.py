@@ -34,7 +34,8 @@ def test_its_journals_are_listed_judged_and_reported(kept):
     assert moves == ["effective", "not_applicable", "not_applicable", "effective"]
     assert evaluation.totals()["run"]["terminal"]["lifecycleConsistent"] is True
     assert write_report(reader, kept / "report.html").results == {"completed": 3, "rejected": 1}
-    assert (kept / "report.html").read_text("utf-8").count("data:image/png") == 4
+    # Its four pictures, and the map under its route.
+    assert (kept / "report.html").read_text("utf-8").count("data:image/png") == 5
 
 
 def test_its_accurate_run_replays_and_exports(kept):

@@ -2,10 +2,11 @@
 
 from audit.checks.line import check_line
 from audit.checks.observation import check_observation
+from audit.checks.passages import Advice, check_passages
 from audit.checks.result import check_refusal, check_result
 from audit.checks.turn import Turn
 
-__all__ = ["Turn", "check_turn"]
+__all__ = ["Advice", "Turn", "check_turn"]
 
 
 def check_turn(turn: Turn) -> None:
@@ -14,4 +15,5 @@ def check_turn(turn: Turn) -> None:
         return
     check_observation(turn)
     check_result(turn)
+    check_passages(turn)
     check_line(turn)

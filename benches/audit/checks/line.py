@@ -25,8 +25,15 @@ _ENDINGS = {
     "lost the battle": "lost",
     "got away": "fled",
     "caught the opponent": "caught",
+    "the lesson's teacher caught the opponent": "caught",
     "the opponent fled": "opponent_fled",
 }
+_PASSAGES = (
+    "(cut the tree|smashed the rock|began to surf|climbed the waterfall|dived|opened the door) at .+",
+    "(fell through the floor|stepped on the switch|turned a gate) at .+",
+    "(surfaced|were carried|pushed the boulder) from .+",
+    "used Strength|worked the lift|.+ sent you to .+",
+)
 # Clauses that put a stop reason into words.
 _STOPS = {
     "a choice is open": "choice_open",
@@ -172,6 +179,15 @@ def _ending(turn: Turn, said: re.Match[str]) -> bool:
     return _ENDINGS[said[0]] in turn.trace.outcomes
 
 
+def _passage(turn: Turn, said: re.Match[str]) -> bool:
+    """An action's passages are tested one by one. A raw press can only push a boulder."""
+    tiles = re.findall(_TILE, said[0])
+    if walk := turn.result.walk:
+        return any(tiles == [str(it), str(it.to)][: len(tiles)] for it in walk.passages)
+    x, y = map(int, re.findall(r"\d+", tiles[-1]))
+    return turn.someone_on(Point(x=x, y=y))
+
+
 def _stopped_by(reason: str) -> Check:
     return lambda turn, _: turn.result.stop_reason == reason
 
@@ -179,7 +195,11 @@ def _stopped_by(reason: str) -> Check:
 _CLAUSES: list[tuple[str, str, Check]] = [
     ("no visible change", "no visible change", lambda t, _: t.was.picture == t.now.picture),
     ("screen changed", "the screen changed.*", lambda t, _: t.was.picture != t.now.picture),
-    ("arrived", rf"{_WALKED} and arrived(?: in (?P<place>.+?))?(?: at {_AT})?", _arrived),
+    (
+        "arrived",
+        rf"{_WALKED}(?: by way of .+?)? and arrived(?: in (?P<place>.+?))?(?: at {_AT})?",
+        _arrived,
+    ),
     (
         "already there",
         rf"already(?: in (?P<place>.+?))?(?: at {_AT}| there)",
@@ -189,6 +209,20 @@ _CLAUSES: list[tuple[str, str, Check]] = [
     ("entered", rf"entered (?:.+, then )?(?P<place>.+?)(?: at {_AT})?", _entered),
     ("faced", rf"(?:{_WALKED} and )?faced .+", _whereabouts),
     ("walked", rf"{_WALKED} toward .+?(?:, now at {_AT})?", _whereabouts),
+    ("walked", rf"{_WALKED}(?:, now at {_AT})?", _whereabouts),
+    ("passage", "|".join(_PASSAGES), _passage),
+    ("obstacle", ".+ (is in the way, which takes .+|is locked)", _stopped_by("state_changed")),
+    ("turned back", "you were turned back at .+", _stopped_by("state_changed")),
+    (
+        "turned back",
+        rf"you were turned back from {_AT}, .+",
+        lambda t, m: t.trace.lost_controls and not t.stands_on(int(m["x"]), int(m["y"])),
+    ),
+    ("healed", "the party is healed", lambda t, _: all(m.hp == m.max_hp for m in t.now.party)),
+    ("flew", "flew there", lambda t, _: t.trace.lost_controls and _free(t)),
+    ("options", "the options are set", lambda t, _: _free(t)),
+    ("order", "the order is now .+", lambda t, _: sorted(t.was.party) == sorted(t.now.party)),
+    ("sold", r"sold (\d+) .*", lambda t, m: int(m[1]) == t.result.sold),
     ("moved", rf"moved from (?P<start>{_TILE}) to {_AT}, facing (?P<way>\w+)", _moved),
     ("on the map", rf"the map shows (?P<place>.+), with you at {_AT}", _whereabouts),
     ("turned", r"turned to face (\w+)", lambda t, m: t.was.facing != t.now.facing == m[1]),

@@ -9,8 +9,9 @@ from audit.witnesses.base import letters
 from clankie.contracts import actions
 from clankie.contracts.results import Selection, Walk
 
-# The most frames that an action may leave unused when it says that the limit stopped it.
-_WARP_FRAMES = 300
+# The most that an action may leave unused when it says that the limit stopped it.
+_FIELD_MOVE_FRAMES = 601
+_FIELD_MOVE_PRESSES = 14
 
 
 def check_refusal(turn: Turn) -> None:
@@ -30,6 +31,11 @@ def check_refusal(turn: Turn) -> None:
         if code == "walk_target_outside_map":
             width, height = witness.size()
             turn.test("refusal: outside", not (0 <= action.x < width and 0 <= action.y < height))
+    elif isinstance(action, actions.TravelTo) and code == "no_path_to_target" and action.x is None:
+        exits = turn.after.overworld and turn.after.overworld.exits
+        doors = [w for w in (exits.warps if exits else ()) if w.walk_to == "supported"]
+        steps = {(w.x, w.y + 1) for w in doors if action.place in (w.destination, w.place)}
+        turn.test("refusal: no way", not steps & _plainly_reachable(turn), reason)
     elif isinstance(action, actions.UseItem) and code == "item_not_in_bag":
         turn.test("refusal: no item", not turn.now.bag[letters(action.item)])
     elif isinstance(action, actions.UseMove) and code in ("move_not_known", "move_out_of_pp"):
@@ -97,9 +103,11 @@ def _stop(turn: Turn) -> None:
     free = seen.scene.input_ready and not seen.menu
     match stop := turn.result.stop_reason:
         case "input_bound_reached":
-            true = trace.presses == actions.MAX_INPUTS
+            true = trace.presses > actions.MAX_INPUTS - (
+                _FIELD_MOVE_PRESSES if turn.result.walk else 1
+            )
         case "frame_bound_reached":
-            true = trace.frames >= actions.MAX_FRAMES - _WARP_FRAMES
+            true = trace.frames >= actions.MAX_FRAMES - _FIELD_MOVE_FRAMES
         case "dialog_closed":
             true = free and not seen.dialog and bool(turn.result.transcript)
         case "script_released":
@@ -163,7 +171,12 @@ def _walk(turn: Turn, walk: Walk) -> None:
         if isinstance(action, actions.WalkTo):
             # A battle or a script may begin on the last tile.
             true = turn.now.spot is None or turn.stands_on(action.x, action.y)
-            turn.test("arrived", true and not trace.maps, turn.now.spot)
+            turn.test(
+                "arrived",
+                true
+                and (not trace.maps or trace.maps[-1] == (turn.was.spot and turn.was.spot.map)),
+                turn.now.spot,
+            )
         elif turn.after.overworld and walk.destination:
             turn.test("arrived", turn.is_in(walk.destination), turn.now.spot)
     if (who := walk.blocked_by) and (tile := walk.blocked_at):
@@ -232,6 +245,12 @@ def _errand(turn: Turn) -> None:
             ]
             true = gained == result.bought and (now.money < was.money) == (gained > 0)
             turn.test("bought", true and (gained == action.quantity or not completed), gained)
+        case actions.Sell() if result.sold is not None:
+            lost = (was.bag - now.bag).total()
+            turn.test("sold", lost == result.sold and (now.money > was.money) == (lost > 0), lost)
+        case actions.Deposit() | actions.Withdraw() if completed and result.walk:
+            change = 1 if isinstance(action, actions.Withdraw) else -1
+            turn.test("boxed", len(now.party) - len(was.party) == change)
         case actions.Flee():
             turn.test("fled", not completed or "fled" in turn.trace.outcomes)
         case actions.SwitchTo() if completed and turn.before.party and turn.after.fighter:

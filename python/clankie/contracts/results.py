@@ -57,15 +57,13 @@ class StopReason(Word):
     NPC = "npc"
     """An occupant, named in `Walk.blocked_by`, stood in the only way."""
     STATE_CHANGED = "state_changed"
-    """The walk could not go on, and the cause is not known."""
+    """The walk could not go on. The cause is in `Walk.obstacle`, or else is not known."""
     NO_RESPONSE = "no_response"
     """A was pressed at the target, and nothing opened."""
     DECLINED = "declined"
     """The game turned the request down; the transcript has its words."""
     TOO_EXPENSIVE = "too_expensive"
     """The wares cost more than the player has."""
-    OBSTRUCTED = "obstructed"
-    """What is named in `Walk.obstacle` turned out to bar the only way."""
     BODY_REPLACED = "body_replaced"
     CONTACT_LOST = "contact_lost"
     UNCONFIRMED = "unconfirmed"
@@ -175,7 +173,7 @@ class Walk(Model):
     """For `interact`, once A was pressed: who or what was faced, if known."""
     passages: list[Passage] = Field(default_factory=list)
     obstacle: str | None = None
-    """With `obstructed`: what bars the way, and where."""
+    """With `state_changed`: what turned out to bar the way, and where."""
 
 
 class Selection(Model):

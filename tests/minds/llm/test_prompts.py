@@ -58,7 +58,8 @@ def test_the_schema_and_the_prompt_offer_just_the_runs_actions(play, server):
         options = server.schema(number)["properties"]["action"]["anyOf"]
         assert [option["properties"]["kind"]["enum"][0] for option in options] == offered
         assert [k for k in ALL_ACTIONS if f"\n- {k}: " in server.system(number)] == offered
-    jsonschema.validate(decision("use_item", {"item": "Potion", "slot": None}), server.schema(1))
+    given = {"item": "Potion", "readOn": False} | dict.fromkeys(["slot", "forget", "move"])
+    jsonschema.validate(decision("use_item", given), server.schema(1))
 
 
 def test_the_standing_part_comes_first_and_never_changes(play, server):
@@ -66,7 +67,7 @@ def test_the_standing_part_comes_first_and_never_changes(play, server):
     assert server.text(0) != server.text(1)
     assert "press START" in server.text(0)
     assert (server.system(0), server.schema(0)) == (server.system(1), server.schema(1))
-    assert len(server.system(0)) < 6000
+    assert len(server.system(0)) < 7000
     if server.provider == "anthropic":
         assert server.requests[0]["system"][0]["cache_control"] == {"type": "ephemeral"}
 

@@ -68,7 +68,7 @@ pub struct Walk {
     /// For `interact`, once the target was reached: who or what was faced, or else the tile.
     pub faced: Option<String>,
     pub passages: Vec<Passage>,
-    /// With [`Stop::Obstructed`]: what bars the way, and where.
+    /// With [`Stop::StateChanged`]: what bars the way, and where.
     pub obstacle: Option<String>,
 }
 

@@ -274,7 +274,7 @@ impl MenuScript {
             Proof::Sold { item, count } => held(d, item) < *count,
             Proof::Read => true,
             Proof::Moved => menu != Some(MenuId::BattleMoveMenu),
-            Proof::Switched => self.fought,
+            Proof::Switched => self.fought && !self.backed_out,
             Proof::Fled => d.facts.battle_result == Some(Phase::Fled),
             Proof::Used { item, count } => count.map_or(!asks_more, |count| held(d, item) < count),
             Proof::Gained { item, count } => held(d, item) > *count,

@@ -43,7 +43,6 @@ pub struct Occupant {
     pub at: Point,
     pub facing: Option<Direction>,
     /// For a trainer.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub beaten: Option<bool>,
     /// The tile being left, which also blocks until the step ends; else `at`.
     #[serde(skip)]
@@ -76,7 +75,6 @@ pub struct Sign {
     /// `sign` or `pc`.
     pub kind: &'static str,
     /// What it looks like, where that is known: `bin`, `statue`, `lift panel`, `locked door`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<&'static str>,
     /// The way that the player must face, if only one works.
     pub facing: Option<Direction>,
@@ -124,6 +122,8 @@ pub struct Tripwire {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tripped {
     Scene,
+    /// A scene that has played, and may again once the player has left and come back.
+    Spent,
     Switch,
     /// Someone turns the player back. Tiles with the same number are guarded with the same words.
     Guard(u32),

@@ -112,7 +112,6 @@ pub struct Menu {
     pub text: Vec<String>,
     /// The number being set on a [`MenuId::Quantity`].
     pub amount: Option<u16>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub new_move: Option<Move>,
     /// The PC's box that is shown.
     #[serde(skip)]

@@ -17,7 +17,6 @@ pub struct Minimap {
     pub top_left: Point,
     pub rows: Vec<String>,
     /// The same rows with the floor's marks, if it has any.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub marked_rows: Option<Vec<String>>,
 }
 

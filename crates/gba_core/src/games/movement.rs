@@ -228,7 +228,8 @@ impl Atlas<'_> {
         let ridden = from.momentum.map_or(0, |(_, ridden)| ridden);
         let (to, ground, tiles) = self.step(map, from, direction)?;
         let holds = match ground {
-            Ground::Cracked => ridden > 0,
+            // It gives way three frames after it is entered.
+            Ground::Cracked => ridden > 1,
             Ground::Slope => ridden > 0 && direction == Direction::North,
             Ground::Floor | Ground::Grass => true,
             _ => false,

@@ -24,10 +24,8 @@ pub struct Overworld {
     pub minimap: Minimap,
     pub occupants: Vec<Occupant>,
     pub signs: Vec<Sign>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub gates: Option<Vec<Gate>>,
     pub exits: Exits,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub safari: Option<Safari>,
 }
 
@@ -89,10 +87,8 @@ pub struct WarpExit {
     /// `supported` or `unsupported`.
     pub walk_to: &'static str,
     /// Where the player came out, once it has been taken.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub lands_at: Option<Point>,
     /// On a map that was asked for: a route leads through it from where the player is.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub reachable: Option<bool>,
 }
 
@@ -103,7 +99,6 @@ pub struct Connection {
     pub place: String,
     /// The nearest open tile just past the edge, a target for `walk_to`; `None` if there is none.
     pub crossing: Option<Point>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub reachable: Option<bool>,
 }
 

@@ -19,11 +19,8 @@ pub struct Move {
     pub power: u8,
     pub pp: u8,
     pub max_pp: u8,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub accuracy: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub effect: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub matchups: Option<Vec<f32>>,
 }
 
@@ -55,13 +52,9 @@ pub struct Member {
     pub moves: Vec<Move>,
     pub held_item: Option<String>,
     pub is_egg: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub stats: Option<Stats>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub experience: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ability: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub nature: Option<&'static str>,
 }
 
@@ -100,9 +93,7 @@ pub struct Item {
     pub id: String,
     pub name: String,
     pub count: u16,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub teaches: Option<Move>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub learners: Option<Vec<usize>>,
     /// Using it does not use it up.
     #[serde(skip)]

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import assert_never
 
-from clankie.contracts.actions import Action, Buy, Heal, Interact, Push, Sell
+from clankie.contracts.actions import (
+    Action,
+    Buy,
+    FlyTo,
+    Heal,
+    Interact,
+    Push,
+    Sell,
+    SetOptions,
+    SwapMembers,
+)
 from clankie.contracts.observations import Observation
 from clankie.contracts.results import Passage, Report, Status, StopReason, Typing, Walk
 from clankie.contracts.text import quote
@@ -49,11 +59,12 @@ def account(
         yield f"read {boxes}: {' '.join(map(quote, report.transcript))}"
     if report.battle_result and (ending := battle_ending(report.battle_result, before)):
         yield ending
-    if isinstance(action, Heal) and report.status is Status.COMPLETED:
-        yield "the party is healed"
+    if done := report.status is Status.COMPLETED and _achieved(action, after):
+        yield done
     if report.turned_back:
         yield f"you were turned back from {report.turned_back}, which routes now keep off"
-    if report.stop_reason and (stop := _stop(report.stop_reason, report)):
+    quiet = done and report.stop_reason is StopReason.SCRIPT_RELEASED
+    if report.stop_reason and not quiet and (stop := _stop(report.stop_reason, report)):
         yield stop
     told = report.stop_reason in (StopReason.BATTLE, StopReason.BATTLE_STARTED)
     if battle_began(before, after) and not told:
@@ -62,6 +73,21 @@ def account(
     only_walked = report.walk and not _faced(action, report, report.walk)
     if after.free and (world := after.overworld) and not only_walked:
         yield f"you are free at {world.position} in {world.place}"
+
+
+def _achieved(action: Action, after: Observation) -> str | None:
+    """What the game did as asked, without a word of its own."""
+    match action:
+        case Heal():
+            return "the party is healed"
+        case FlyTo():
+            return "flew there"
+        case SetOptions():
+            return "the options are set"
+        case SwapMembers() if after.party:
+            return f"the order is now {', '.join(it.nickname for it in after.party.members)}"
+        case _:
+            return None
 
 
 def cut_short(report: Report) -> str:
@@ -87,7 +113,12 @@ def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Ite
     elif report.stop_reason is StopReason.ARRIVED:
         where = f" in {walk.destination}" if walk.destination else ""
         moved = walk.steps or entered
-        yield f"{walked} and arrived{where}{at}" if moved else f"already{where}{at or ' there'}"
+        through = f" by way of {entered}" if entered and not walk.destination else ""
+        yield (
+            f"{walked}{through} and arrived{where}{at}"
+            if moved
+            else f"already{where}{at or ' there'}"
+        )
     else:
         start = walked if walk.steps else "took no step"
         through = f", entered {entered}" if entered else ""
@@ -161,11 +192,11 @@ def _stop(reason: StopReason, report: Report) -> str | None:
             who = report.walk and report.walk.blocked_by
             return f"blocked by {who.name} at {who}" if who else "blocked by someone in the way"
         case StopReason.STATE_CHANGED:
+            if report.walk and report.walk.obstacle:
+                return report.walk.obstacle
             tile = report.walk and report.walk.blocked_at
             stopped = f"could not enter {tile}" if tile else "could not go on"
             return f"{stopped}, and the cause is unknown: check who is nearby"
-        case StopReason.OBSTRUCTED:
-            return report.walk.obstacle if report.walk else None
         case StopReason.NO_RESPONSE:
             return "A opened nothing"
         case StopReason.DECLINED:

@@ -12,7 +12,7 @@ from clankie.minds.guide.team import lesson
 _REPELS = ("max-repel", "super-repel", "repel")
 _WORTH_A_TM = 0.08
 _FAILURES = 2
-_FINAL = (StopReason.DECLINED, StopReason.NPC, StopReason.OBSTRUCTED, StopReason.STATE_CHANGED)
+_FINAL = (StopReason.DECLINED, StopReason.NPC, StopReason.STATE_CHANGED)
 
 
 class Care:

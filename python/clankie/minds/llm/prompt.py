@@ -63,10 +63,13 @@ Answer with one JSON object:
 def instructions(wording: str, sight: Sight, kinds: Iterable[str]) -> str:
     lines = [wording.strip(), "", _SIGHTS[sight] + ("" if sight == "text" else _LABELS), ""]
     lines.append("Actions:")
+    shared: Json = {}
     for tool in actions.tools(kinds):
         lines.append(f"- {tool['name']}: {tool['description']}")
         parameters = tool["input_schema"]["properties"]
+        shared |= {name: parameters.pop(name) for name in ["readOn"] if name in parameters}
         lines += (f"  - {_parameter(name, schema)}" for name, schema in parameters.items())
+    lines += (f"Whole actions also take {_parameter(*each)}" for each in shared.items())
     lines += ("", "Answer with one JSON object:")
     lines.append('- action: its "kind" and its parameters, as in {"kind": "advance_dialog"}')
     lines += (f"- {k}: {v} (at most {DECISION_LIMITS[k]} characters)" for k, v in _FIELDS.items())

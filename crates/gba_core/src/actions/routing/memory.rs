@@ -11,8 +11,6 @@ use crate::games::map::{MapKey, Point};
 use crate::games::scene::Control;
 
 const SHUNNED_PER_MAP: usize = 16;
-/// How far from its tile a script may leave the player, and have turned them back.
-const TURNED_BACK_BY: u32 = 4;
 const LONGEST_QUOTE: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -103,21 +101,16 @@ impl RouteMemory {
             self.challenge = Some(bar);
             return;
         };
-        let moved =
-            player.map == bar.map && (1..=TURNED_BACK_BY).contains(&player.at.distance(bar.at));
+        let moved = player.map == bar.map && player.at != bar.at;
         let armed = {
             let atlas = d.atlas();
             let effect = atlas.map(bar.map).and_then(|map| Some(map.tripwire(bar.at)?.effect));
             effect == Some(bar.effect) && atlas.world.stamp() == bar.stamp
         };
-        // A scene that has played is not armed again, though its tile may still be listed.
-        let guarded = matches!(bar.effect, Tripped::Guard(_)) || self.shuns(bar.map, bar.at);
-        if moved && armed && guarded {
+        if moved && armed && bar.effect != Tripped::Spent {
             d.facts.turned_back = Some(bar.at);
             self.bars.retain(|old| (old.map, old.at) != (bar.map, bar.at));
             self.bars.push(bar);
-        } else if moved && armed {
-            self.shun(bar.map, bar.at);
         }
     }
 }

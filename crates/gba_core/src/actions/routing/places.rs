@@ -2,6 +2,7 @@
 
 use crate::actions::report::{Refusal, RefusalCode};
 use crate::games::atlas::Atlas;
+use crate::games::fixtures::Device;
 use crate::games::map::{MapKey, Place};
 use crate::games::menu::slug;
 
@@ -59,6 +60,11 @@ fn neighbours(atlas: &Atlas, keys: &[MapKey]) -> Vec<MapKey> {
     for map in keys.iter().filter_map(|&key| atlas.map(key)) {
         found.extend(map.seams.iter().map(|seam| seam.to));
         found.extend([map.dive, map.below].into_iter().flatten().map(|level| level.map));
+        for device in map.signs.iter().filter_map(|sign| sign.device.as_ref()) {
+            if let Device::Lift { stops, .. } = device {
+                found.extend(stops.iter().map(|stop| stop.to.0));
+            }
+        }
         found.extend(map.warps.iter().filter_map(|warp| Some(warp.to?.0)));
     }
     found

@@ -348,6 +348,13 @@ fn address(d: &mut Driver, walker: &mut Walker, route: Route) -> Step {
         walker.walk(d, strides)?;
         if let Some(way) = bearing(d, goal).filter(|_| !answered(d)) {
             face(d, way)?;
+            // On a slope the player faces a way only while pushing it.
+            for frame in 0..4 * STEADY_FRAMES {
+                if !answered(d) && d.game.rolling(&d.pad.memory()) {
+                    let asks = frame >= STEADY_FRAMES && frame % 2 == 0;
+                    d.tick(if asks { way.button() | Buttons::A } else { way.button() })?;
+                }
+            }
         }
         if answered(d) {
             d.settle(None);

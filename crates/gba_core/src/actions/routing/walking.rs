@@ -12,7 +12,7 @@ use crate::actions::report::{Passage, PassageKind, Stop, Walk};
 use crate::actions::script::{MenuScript, Pick, Proof, What};
 use crate::buttons::Buttons;
 use crate::games::fixtures::{Habit, Occupant, Tripped};
-use crate::games::map::{Direction, FieldMoves, Map, MapKey, Player, Point};
+use crate::games::map::{Direction, FieldMoves, Ground, Map, MapKey, Player, Point};
 use crate::games::menu::MenuId;
 use crate::games::movement::{Footing, Means, Stride};
 use crate::games::scene::Control;
@@ -23,7 +23,7 @@ const STALL_FRAMES: u32 = 56;
 const COURTESY_FRAMES: u32 = 48;
 const COURTESIES: u32 = 4;
 /// How long a script that shows no text may hold the player, and the walk go on.
-const SILENCE_FRAMES: u32 = 150;
+const SILENCE_FRAMES: u32 = 300;
 /// How often a route may turn out wrong before the walk gives up.
 const DETOURS: u32 = 24;
 /// What a step, a warp and a field move may need. What does not fit is left to the next action.
@@ -168,7 +168,7 @@ impl<'a> Walker<'a> {
         let route = planner.plan(atlas.footing(&player), &[self.goal], range);
         route.map(|route| route.strides).map_err(|failure| {
             self.report.obstacle = failure.obstacle.map(|it| it.describe(&atlas, player.map));
-            if self.report.obstacle.is_some() { Stop::Obstructed } else { Stop::StateChanged }
+            Stop::StateChanged
         })
     }
 
@@ -323,7 +323,13 @@ impl<'a> Walker<'a> {
             d.player().filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
         if (now.map, now.at) != (before.map, before.at) {
             self.arrive(d, before, now, None);
-            self.pass(PassageKind::Carried, before.at, Some(now.at));
+            let ground = map.and_then(|map| map.tile(before.at)).map(|tile| tile.ground);
+            let fell = matches!(ground, Some(Ground::Cracked | Ground::Hole | Ground::ThinIce));
+            self.pass(
+                if fell { PassageKind::Fall } else { PassageKind::Carried },
+                before.at,
+                Some(now.at),
+            );
             return Err(Stop::Transition);
         }
         if let Some((old, new)) = map.zip(d.atlas().map(now.map)).filter(|_| switch) {
@@ -382,8 +388,7 @@ impl<'a> Walker<'a> {
         };
         let mut script = MenuScript::new([answer.optional()], Proof::Read);
         self.last = None;
-        let (heard, outcome) = (d.facts.transcript.len(), script.play(d));
-        if let Err(stop) = outcome {
+        if let Err(stop) = script.play(d) {
             self.unfinished = stop.is_bound().then_some(script);
             return Err(stop);
         }
@@ -396,8 +401,6 @@ impl<'a> Walker<'a> {
             self.report.blocked_at = Some(at);
             return Err(Stop::Declined);
         }
-        // The same few words every time, which the passage stands for.
-        d.facts.transcript.truncate(heard);
         self.pass(kind, at, None);
         Ok(Pace::Changed)
     }

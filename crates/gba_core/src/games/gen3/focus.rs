@@ -12,8 +12,8 @@ const TASKS: u32 = 16;
 const TASK_SIZE: u32 = 0x28;
 const SCRIPT_RUNNING: u8 = 0;
 const SCRIPT_NATIVE: u8 = 2;
-/// The step of `Task_Fishing` in which the line is out, and A would only spoil it.
-const AWAITS_BITE: u16 = 4;
+/// The steps of `Task_Fishing` in which the line is out, and A would only spoil it.
+const AWAITS_BITE: std::ops::RangeInclusive<u16> = 3..=6;
 /// `gQuestLogState` while FireRed replays the last session.
 const QUEST_LOG_PLAYBACK: std::ops::RangeInclusive<u8> = 2..=3;
 
@@ -103,7 +103,11 @@ impl<'a> Snapshot<'a> {
             return Focus::Free;
         }
         // A trainer's last box stays up while the screen is wiped for the battle.
-        if self.loading() || (on_field && self.runs(Role::BattleTransition)) {
+        let wordless = |task: Task| match task.role {
+            Role::Fishing => AWAITS_BITE.contains(&self.m.u16(task.data)),
+            role => role == Role::BattleTransition,
+        };
+        if self.loading() || (on_field && self.tasks().any(wordless)) {
             return Focus::Busy;
         }
         if let Some(ready) = self.keyboard_ready() {
@@ -130,10 +134,7 @@ impl<'a> Snapshot<'a> {
         let scripted = self.screen == Some(Screen::Field)
             && self.m.u8(self.at.script_status) == SCRIPT_RUNNING;
         let own_steps = [Role::PokedexPage, Role::FlyMap, Role::StartMenu];
-        let sits_out = |task: Task| {
-            own_steps.contains(&task.role)
-                || (task.role == Role::Fishing && self.m.u16(task.data) == AWAITS_BITE)
-        };
+        let sits_out = |task: Task| own_steps.contains(&task.role);
         let hearing = match self.screen {
             _ if scripted && self.script_waits() => Some(Hearing::A),
             // Every way in which these listen is known, and they fill most frames.

@@ -95,9 +95,8 @@ impl Snapshot<'_> {
                 continue;
             }
             if !armed(&site.entry) {
-                // It may be armed again by the time that the player comes back.
                 map.tripwires
-                    .extend(is_temporary(var).then_some(Tripwire { at, effect: Tripped::Scene }));
+                    .extend(is_temporary(var).then_some(Tripwire { at, effect: Tripped::Spent }));
                 continue;
             }
             let outline = self.outline(script);
