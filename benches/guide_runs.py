@@ -34,6 +34,7 @@ def report(label: str, run: clankie.Run, replay: bool) -> bool:
     same = not replay or replays(run)
     good = (
         run.outcome == "milestone_reached"
+        and run.turns <= MOST_TURNS
         and hours <= MOST_HOURS
         and not kinds["button_press"]
         and rejected < MOST_REJECTED
@@ -55,6 +56,8 @@ def main(
     until: str = "champion",
     state: Annotated[Path | None, typer.Option(help="A savestate to take over.")] = None,
     save: Annotated[Path | None, typer.Option(help="A .sav to take over.")] = None,
+    turns: Annotated[int, typer.Option(help="Give up after this many.")] = MOST_TURNS,
+    keep: Annotated[Path | None, typer.Option(help="Keep the journals here.")] = None,
     replay: Annotated[bool, typer.Option(help="Also replay each run in another process.")] = False,
 ) -> None:
     first, _, last = seeds.partition("-")
@@ -69,8 +72,9 @@ def main(
                     seed=seed,
                     state=state,
                     save=save,
-                    turns=MOST_TURNS,
-                    journal_dir=folder,
+                    turns=turns,
+                    journal_dir=keep or folder,
+                    checkpoint_dir=folder,
                 )
                 good &= report(f"{rom.stem} seed {seed}", run, replay)
     raise typer.Exit(not good)

@@ -117,9 +117,11 @@ class Stage:
 
     def finish(self, action):
         """Repeats an action for as long as it only runs out of budget."""
-        while (result := action()).stop_reason in ("frame_bound_reached", "input_bound_reached"):
-            pass
-        return result
+        for _ in range(200):
+            result = action()
+            if result.stop_reason not in ("frame_bound_reached", "input_bound_reached"):
+                return result
+        raise AssertionError(f"repeating it leads nowhere: {result}")
 
 
 def special(number, wait=True):

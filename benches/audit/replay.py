@@ -72,6 +72,13 @@ class Trace:
     passages: list[str] = field(default_factory=list)
     confirmations: list[Confirmation] = field(default_factory=list)
 
+    def carry_on(self, earlier: Self) -> None:
+        """An action that is repeated to its end tells of the battles in all its parts."""
+        self.battles_begun += earlier.battles_begun
+        self.battles_ended += earlier.battles_ended
+        self.outcomes |= earlier.outcomes
+        self.lost_controls |= earlier.lost_controls
+
 
 class Replay:
     """A second console that follows the audited one by its results' `input` alone."""

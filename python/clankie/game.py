@@ -1,10 +1,12 @@
 """A game played one call at a time."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any, Self
 
 from clankie.body.local import LocalBody, StrPath
 from clankie.contracts import Action, ActionResult, Decision, Limits, Observation, View, actions
+from clankie.contracts.hidden import Inspection
 from clankie.contracts.observations import Boxed, Chart
 from clankie.contracts.parsing import parse_decision
 from clankie.emulator import Emulator, Source, Speed
@@ -46,6 +48,22 @@ class Game:
     def boxes(self) -> list[Boxed] | None:
         """The Pokémon in the PC. No time passes."""
         return self._body.boxes()
+
+    def inspect(self) -> Inspection:
+        """What the game hides: IVs, shininess, flags, the opponent's exact state."""
+        return self._body.inspect()
+
+    def fork(self) -> "Game":
+        """An independent game in the same state, which knows all that this one has learned."""
+        twin = copy.copy(self)
+        twin._body = self._body.fork()
+        twin._memory = self._memory.fork(twin._body)
+        twin._taker, twin._closed = TurnTaker(twin._body, twin._memory), False
+        return twin
+
+    def reseed(self, seed: int) -> None:
+        """Give the game other luck from here on."""
+        self._body.reseed(seed)
 
     def tools(self) -> list[dict[str, Any]]:
         """Each action's `name`, `description` and `input_schema`, for `act(name, **input)`."""

@@ -92,7 +92,9 @@ def test_a_fall_through_thin_ice_is_told(roamer):
 
 def test_a_switch_is_shown_and_told(roamer):
     scene = roamer("emerald", "MauvilleCity", 8, 6)
-    scene.flag(0x500 + 267, on=False)  # Wattson is not beaten.
+    for flag in (0x4F2, 0x500 + 267):  # Wattson is beaten.
+        scene.flag(flag, on=False)
+    scene.var(0x4093, 0)  # No switch is down.
     scene.warp("MauvilleCity_Gym", 1, 15)
     assert "o" in "".join(scene.game.observe().overworld.minimap.marked_rows)
     [switch] = scene.game.walk_to(0, 15).walk.passages
@@ -154,7 +156,8 @@ def test_the_mach_bike_climbs_slopes_and_crosses_cracked_floors(stage, roamer):
 
 
 def test_a_field_move_that_the_budget_cuts_short_is_carried_on(roamer):
-    scene = roamer("firered", "Route9", 0, 8, limits=clankie.Limits(max_frames=90))
+    scene = roamer("firered", "CeruleanCity", 40, 18, limits=clankie.Limits(max_frames=90))
+    scene.finish(lambda: scene.game.travel_to("Route 9"))
     assert scene.finish(lambda: scene.game.walk_to(5, 8)).stop_reason == "arrived"
 
 
@@ -173,7 +176,8 @@ def test_what_is_invisible_is_not_named(roamer):
 
 
 def test_a_map_keeps_what_was_seen_and_no_more(roamer):
-    game = roamer("firered", "Route9", 0, 8).game
+    game = roamer("firered", "CeruleanCity", 40, 18, limits=MOST).game
+    game.travel_to("Route 9")
     first = game.map()
     assert (first.rows[8][:3], first.rows[8][-1]) == ("@.P", "?")
     game.travel_to("Route 10")
@@ -181,5 +185,5 @@ def test_a_map_keeps_what_was_seen_and_no_more(roamer):
     assert (chart.rows[8][2], "?" in chart.rows[8]) == (".", False)
     assert any(who.beaten for who in chart.occupants)
     assert [edge.reachable for edge in chart.exits.connections] == [True, True]
-    with pytest.raises(clankie.ClankieError, match="nothing of CERULEAN CITY has been seen"):
-        game.map("Cerulean City")
+    with pytest.raises(clankie.ClankieError, match="nothing of ROUTE 24 has been seen"):
+        game.map("Route 24")

@@ -96,7 +96,8 @@ def test_a_tree_in_the_only_way_is_cut_or_named(roamer):
     assert result.stop_reason == "arrived"
     assert passages(result)[0][0] in ("cut", "surf")
 
-    scene = roamer("firered", "Route9", 0, 8)
+    scene = roamer("firered", "CeruleanCity", 40, 18)
+    scene.game.travel_to("Route 9")
     cut = scene.game.emulator.save_state()
     assert "cut the tree at (2, 8)" in scene.game.travel_to("Route 10").effect
     scene.game.emulator.load_state(cut)

@@ -76,7 +76,13 @@ def _whereabouts(turn: Turn, said: re.Match[str]) -> bool:
         return False
     if parts.get("x") and not turn.stands_on(int(said["x"]), int(said["y"])):
         return False
-    return not (parts.get("place") and turn.after.overworld) or turn.is_in(said["place"])
+    # A place that is named with no tile may have been left again, by a script that was read.
+    passed = not parts.get("x") and turn.result.transcript and turn.trace.lost_controls
+    return (
+        not (parts.get("place") and turn.after.overworld)
+        or turn.is_in(said["place"])
+        or bool(passed)
+    )
 
 
 def _arrived(turn: Turn, said: re.Match[str]) -> bool:
@@ -208,7 +214,7 @@ _CLAUSES: list[tuple[str, str, Check]] = [
     ("entered", rf"{_WALKED} and entered (?:.+, then )?(?P<place>.+?)(?: at {_AT})?", _entered),
     ("entered", rf"entered (?:.+, then )?(?P<place>.+?)(?: at {_AT})?", _entered),
     ("faced", rf"(?:{_WALKED} and )?faced .+", _whereabouts),
-    ("walked", rf"{_WALKED} toward .+?(?:, now at {_AT})?", _whereabouts),
+    ("walked", rf"{_WALKED} toward .+?(?:, now at {_AT}(?: in (?P<place>.+))?)?", _whereabouts),
     ("walked", rf"{_WALKED}(?:, now at {_AT})?", _whereabouts),
     ("passage", "|".join(_PASSAGES), _passage),
     ("obstacle", ".+ (is in the way, which takes .+|is locked)", _stopped_by("state_changed")),

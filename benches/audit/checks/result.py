@@ -82,7 +82,8 @@ def check_result(turn: Turn) -> None:
     if result.selection:
         _selection(turn, result.selection)
     if typing := result.typing:
-        shown = trace.confirmations[-1].keyboard if typing.confirmed else turn.witness.keyboard()
+        typed = [press.keyboard for press in trace.confirmations if press.keyboard is not None]
+        shown = typed[-1] if typing.confirmed and typed else turn.witness.keyboard()
         if shown is not None or result.status == "completed":
             turn.test("typed", letters(typing.typed) == shown, shown)
     if result.battle_result:
@@ -171,6 +172,9 @@ def _walk(turn: Turn, walk: Walk) -> None:
         if isinstance(action, actions.WalkTo):
             # A battle or a script may begin on the last tile.
             true = turn.now.spot is None or turn.stands_on(action.x, action.y)
+            passed = (action.x, action.y) in [spot[1:] for spot in trace.trail]
+            if action.read_on and trace.lost_controls and passed:
+                return
             turn.test(
                 "arrived",
                 true
@@ -178,7 +182,11 @@ def _walk(turn: Turn, walk: Walk) -> None:
                 turn.now.spot,
             )
         elif turn.after.overworld and walk.destination:
-            turn.test("arrived", turn.is_in(walk.destination), turn.now.spot)
+            passed = bool(result.transcript) and turn.maps.get(walk.destination) in (
+                None,
+                *trace.maps,
+            )
+            turn.test("arrived", turn.is_in(walk.destination) or passed, turn.now.spot)
     if (who := walk.blocked_by) and (tile := walk.blocked_at):
         there = [p.local_id for p in turn.now.people if (tile.x, tile.y) in (p.at, p.leaving)]
         turn.test("blocked by", who.local_id in there, who, turn.now.people)
@@ -215,7 +223,7 @@ def _selection(turn: Turn, selection: Selection) -> None:
     turn.test("chose", entry and entry.label == selection.label and turn.trace.presses)
     if entry and confirmations and menu.cursor is not None:
         try:
-            cursor = confirmations[-1].cursors[menu.menu_id]
+            cursor = confirmations[0 if turn.action.read_on else -1].cursors[menu.menu_id]
         except KeyError:
             return
         turn.test("chose", cursor == menu.entries.index(entry), cursor)
@@ -234,11 +242,15 @@ def _errand(turn: Turn) -> None:
     match action:
         case actions.UseMove() if len(turn.witness.fighters()) == 1:
             spent = set(_pp(was) - _pp(now))
-            chosen = result.selection and result.selection.confirmed
-            turn.test("used move", spent <= ({letters(action.move)} if chosen else set()), spent)
+            # Encore uses its own move, with no list to choose from.
+            chosen = result.selection.confirmed if result.selection else completed
+            forced = result.selection is None and bool(result.transcript)
+            true = spent <= ({letters(action.move)} if chosen else set())
+            turn.test("used move", true or (forced and not (completed and now.in_battle)), spent)
         case actions.UseItem() if completed or result.stop_reason == "declined":
             spent = set(was.bag - now.bag)
-            turn.test("used item", spent <= ({letters(action.item)} if completed else set()), spent)
+            named = letters(result.selection.label if result.selection else action.item)
+            turn.test("used item", spent <= ({named} if completed else set()), spent)
         case actions.Buy() if result.bought is not None:
             gained = (now.bag - was.bag)[
                 letters(result.selection.label if result.selection else "")
@@ -256,4 +268,5 @@ def _errand(turn: Turn) -> None:
         case actions.SwitchTo() if completed and turn.before.party and turn.after.fighter:
             wanted = letters(turn.before.party.members[action.slot].species)
             out = [ours.species for ours in turn.witness.fighters()]
-            turn.test("switched", wanted in out, out)
+            # In a double battle, nothing happens until both have their orders.
+            turn.test("switched", wanted in out or (len(out) == 2 and not turn.trace.passages), out)

@@ -43,6 +43,8 @@ class Turn:
 
     def stands_on(self, x: int, y: int) -> bool:
         spot = self.now.spot
+        if spot and self.witness.filmed_at() == (x, y):
+            return True
         if spot and spot[1:] != (x, y):
             spot = self.probes.spot_soon()
         return spot is not None and spot[1:] == (x, y)

@@ -136,6 +136,10 @@ class Witness(ABC):
     def holds(self, text: str) -> bool:
         """The game has this text somewhere, and may have drawn it at one go."""
 
+    def filmed_at(self) -> tuple[int, int] | None:
+        """Where the player stands while a script may have the camera elsewhere."""
+        return None
+
     def hides_a_choice(self) -> bool:
         """The game asks something in a way that it keeps from the decoders on purpose."""
         return False

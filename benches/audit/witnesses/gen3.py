@@ -132,6 +132,8 @@ CARTRIDGES = {
 }
 
 _BORDER = 7
+# His team stands in the party while he fights beside the player.
+_STEVEN = (61226).to_bytes(4, "little")
 # A personality picks one of these orders for the growth, attacks, effort and origin blocks.
 _BLOCK_ORDERS = list(permutations("GAEO"))
 # `B_OUTCOME_*`. The rest are plain endings.
@@ -189,6 +191,10 @@ class Gen3(Witness):
         # Crossing a seam takes several frames, during which it lies just off the new map.
         width, height = self.size()
         return Spot(key, x, y) if 0 <= x < width and 0 <= y < height else None
+
+    def filmed_at(self) -> tuple[int, int] | None:
+        x, y = struct.unpack("<hh", self.read(self._player() + 0x10, 4))
+        return None if self.steering() else (x - _BORDER, y - _BORDER)
 
     def facing(self) -> str:
         way = self.number(self._player() + 0x18, 1) & 15
@@ -266,7 +272,7 @@ class Gen3(Witness):
 
     def party(self) -> list[Critter]:
         records = struct.iter_unpack("<80s4xBxHH10x", self.read(self._at.player_party, 600))
-        members = ((_unpack_member(raw), vitals) for raw, *vitals in records)
+        members = ((_unpack_member(raw), vitals) for raw, *vitals in records if raw[4:8] != _STEVEN)
         return [
             self._critter(*member, *vitals) for member, vitals in members if member and member[0]
         ]

@@ -1,8 +1,10 @@
 """A body that is an emulator in this process. It stands still between actions."""
 
+import copy
 import os
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 from urllib.parse import quote
 
 import numpy as np
@@ -14,6 +16,7 @@ from clankie._support.textfiles import UnreadableError, read_text
 from clankie.body import ActionOutcome, Body, Identity, Snapshot
 from clankie.body.frames import Still
 from clankie.contracts import Action, Limits, Observation
+from clankie.contracts.hidden import Inspection
 from clankie.contracts.observations import Boxed, Chart
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Source, Speed
@@ -43,9 +46,7 @@ class LocalBody(Body):
         limits: Limits | None = None,
         profile: str = "main",
     ) -> None:
-        if seed is not None and not (isinstance(seed, int | np.integer) and 0 <= seed < 2**64):
-            raise ClankieError(f"a seed is a whole number from 0 to {2**64 - 1}, not {seed!r}")
-        seed = None if seed is None else int(seed)
+        self._seed = seed = None if seed is None else _checked(seed)
         if not (isinstance(profile, str) and profile.isprintable() and 0 < len(profile) <= 40):
             raise ClankieError(f"a profile is a name of 1 to 40 characters, not {profile!r}")
         if not isinstance(limits, Limits | None):
@@ -102,6 +103,28 @@ class LocalBody(Body):
         """Reads what a player cannot see. Nothing from it may reach a view."""
         return _core.Decoder.of(self.emulator.cartridge, self.symbols)
 
+    def fork(self) -> Self:
+        """An independent copy. An action that ran out of budget does not go on in it."""
+        twin, state = copy.copy(self), self.emulator.save_state()
+        twin.emulator, twin._seen = self.emulator.fork(), None
+        twin._session = _core.Session(twin.emulator._native, self._seed, self.symbols)
+        # Opening planted the seed again.
+        twin.emulator.load_state(state)
+        return twin
+
+    def reseed(self, seed: int) -> None:
+        self._decoded()
+        self._seed = _checked(seed)
+        self._session.reseed(self._seed)
+
+    def inspect(self) -> Inspection:
+        return Inspection.model_validate_json(self._decoded().inspect(self.emulator._native))
+
+    def _decoded(self) -> _core.Decoder:
+        if self.decoder is None:
+            raise ClankieError(f"{self.identity.title} is not decoded")
+        return self.decoder
+
     def begin_from(self, state: bytes) -> None:
         """Start from here instead. The seed is not planted again: the game's luck carries on."""
         self.emulator.load_state(state)
@@ -150,6 +173,12 @@ class LocalBody(Body):
     async def act(self, action: Action, seen: Snapshot) -> ActionOutcome:
         before = self.look()
         return ActionOutcome(self.perform(action), before, self.look())
+
+
+def _checked(seed: object) -> int:
+    if not (isinstance(seed, int | np.integer) and 0 <= int(seed) < 2**64):
+        raise ClankieError(f"a seed is a whole number from 0 to {2**64 - 1}, not {seed!r}")
+    return int(seed)
 
 
 def _environment_id(game: str | None, sha1: str) -> str:

@@ -21,7 +21,7 @@ pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<MenuScri
     {
         return Ok(MenuScript::new(
             [Pick::back(MenuId::BattleMoveMenu), fight.subject()],
-            Proof::Moved,
+            Proof::Moved(Vec::new()),
         ));
     }
     let usable = || {
@@ -47,7 +47,8 @@ pub fn use_move(d: &Driver, name: &str, target: Option<&str>) -> Result<MenuScri
         Pick::entry(MenuId::BattleMoveMenu, &known.id).subject().optional(),
         Pick::new(MenuId::BattleTargetMenu, aim).optional(),
     ];
-    Ok(MenuScript::new(picks, Proof::Moved))
+    let others = battle.moves.iter().filter(|other| other.move_id != known.move_id);
+    Ok(MenuScript::new(picks, Proof::Moved(others.cloned().collect())))
 }
 
 pub fn switch_to(d: &Driver, slot: usize) -> Result<MenuScript, Refusal> {

@@ -145,9 +145,17 @@ impl Reader {
         match d.facts.transcript.last_mut() {
             Some(last)
                 if now.scrolled
-                    && before.is_some_and(|before| before.lines.last() == now.lines.first()) =>
+                    && before.as_ref().is_some_and(|before| before.lines.last() == now.lines.first()) =>
             {
                 now.lines[1..].iter().for_each(|line| last.extend([" ", line]));
+            }
+            // A box may be filled by several messages, as in counting "1, 2, and".
+            Some(last)
+                if !last.ends_with(['.', '!', '?'])
+                    && now.lines.join(" ").starts_with(&*last)
+                    && before.is_some_and(|it| it.lines != now.lines) =>
+            {
+                *last = now.lines.join(" ");
             }
             _ => d.facts.transcript.push(now.lines.join(" ")),
         }

@@ -11,7 +11,7 @@ use crate::buttons::Buttons;
 use crate::games::ids::find;
 use crate::games::menu::{Entry, Menu, MenuId};
 use crate::games::scene::Control;
-use crate::games::team::{Condition, Member, Phase};
+use crate::games::team::{Condition, Member, Move, Phase};
 
 /// The most pockets that lie to one side of another.
 const POCKETS: u32 = 4;
@@ -75,8 +75,8 @@ impl Pick {
 pub enum Proof {
     /// Reading to the end is all there is to do.
     Read,
-    /// The list of moves did not come back.
-    Moved,
+    /// The list of moves did not come back, and none of these other moves was forced instead.
+    Moved(Vec<Move>),
     /// The battle screen came back.
     Switched,
     Fled,
@@ -273,7 +273,13 @@ impl MenuScript {
             Proof::Party(size) => members.len() == *size,
             Proof::Sold { item, count } => held(d, item) < *count,
             Proof::Read => true,
-            Proof::Moved => menu != Some(MenuId::BattleMoveMenu),
+            Proof::Moved(others) => {
+                let now = d.battle().map(|battle| battle.moves).unwrap_or_default();
+                let used =
+                    |was: &Move| now.iter().any(|it| it.move_id == was.move_id && it.pp < was.pp);
+                menu != Some(MenuId::BattleMoveMenu)
+                    && (self.selection.is_some() || !others.iter().any(used))
+            }
             Proof::Switched => self.fought && !self.backed_out,
             Proof::Fled => d.facts.battle_result == Some(Phase::Fled),
             Proof::Used { item, count } => count.map_or(!asks_more, |count| held(d, item) < count),

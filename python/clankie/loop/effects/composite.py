@@ -42,7 +42,7 @@ def account(
     action: Action, report: Report, before: Observation, after: Observation
 ) -> Iterator[str]:
     if report.walk:
-        yield from _walk(action, report, report.walk, after)
+        yield from _walk(action, report, report.walk, before, after)
         yield from _passages(report.walk.passages)
     if report.typing:
         yield _typing(report.typing)
@@ -70,7 +70,9 @@ def account(
     if battle_began(before, after) and not told:
         yield "a battle started"
     # Scripts and lost battles move the player. A mere walk has said where it ended.
-    only_walked = report.walk and not _faced(action, report, report.walk)
+    only_walked = report.walk and not (
+        _faced(action, report, report.walk) or _read_on(action, report)
+    )
     if after.free and (world := after.overworld) and not only_walked:
         yield f"you are free at {world.position} in {world.place}"
 
@@ -97,8 +99,13 @@ def cut_short(report: Report) -> str:
     return f"the game was replaced or taken over after {spent}, and what the action did is unknown"
 
 
-def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Iterator[str]:
-    world = after.overworld
+def _walk(
+    action: Action, report: Report, walk: Walk, before: Observation, after: Observation
+) -> Iterator[str]:
+    # A script that was read on through may have moved the player since.
+    world = None if _read_on(action, report) else after.overworld
+    last = walk.entered[-1] if walk.entered else before.overworld and before.overworld.place
+    elsewhere = f" in {world.place}" if world and world.place != last else ""
     at = f" at {world.position}" if world else ""
     walked = f"walked {count(walk.steps, 'tile', 'tiles')}"
     entered = ", then ".join(walk.entered)
@@ -122,7 +129,7 @@ def _walk(action: Action, report: Report, walk: Walk, after: Observation) -> Ite
     else:
         start = walked if walk.steps else "took no step"
         through = f", entered {entered}" if entered else ""
-        now = f", now{at}" if world else ""
+        now = f", now{at}{elsewhere}" if world else ""
         yield f"{start} toward {walk.destination or walk.target or 'water'}{through}{now}"
 
 
@@ -131,6 +138,10 @@ def _faced(action: Action, report: Report, walk: Walk) -> bool:
         return walk.faced is not None
     answered = report.status is Status.COMPLETED or report.stop_reason is StopReason.NO_RESPONSE
     return answered or walk.faced is not None
+
+
+def _read_on(action: Action, report: Report) -> bool:
+    return bool(getattr(action, "read_on", False) and report.transcript)
 
 
 def _passages(passages: list[Passage]) -> Iterator[str]:

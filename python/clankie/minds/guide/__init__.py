@@ -62,7 +62,7 @@ class Guide:
             player.last = last
         elif last and self._asker is self._care:
             self._care.review(last)
-            if isinstance(last.action, Heal):
+            if isinstance(last.action, Heal) and not _refused(last):
                 self._itinerary.left_the_way()
         if (action := self._side_task.next_action(view)) and not _refused(last):
             self._asker = None

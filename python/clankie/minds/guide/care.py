@@ -19,14 +19,15 @@ class Care:
     def __init__(self) -> None:
         self._doing: Action | None = None
         self._failed: list[Action] = []
-        """On the present map."""
-        self._map = ""
+        """In the present town, route or cave."""
+        self._area = ""
         self.pestered = False
         """A wild Pokémon was just run from, so no repel is at work."""
 
     def review(self, last: PastTurn) -> None:
         """Learn how its latest action went."""
         if self._doing is None or last.status is Status.COMPLETED:
+            self._failed = [action for action in self._failed if action != self._doing]
             self._doing = None
         elif last.status is Status.REJECTED or last.stop_reason in _FINAL:
             self._failed += [self._doing] * _FAILURES
@@ -36,8 +37,8 @@ class Care:
 
     def next_action(self, player: Player, offered: tuple[str, ...], shut_in: bool) -> Action | None:
         """`shut_in` is where no nurse can be reached."""
-        if player.here != self._map:
-            self._map, self._failed = player.here, []
+        if (area := player.here.partition("/")[0]) != self._area:
+            self._area, self._failed = area, []
         if (fighter := player.strongest) is None:
             return None
         options = (a for a in self._options(player, fighter, shut_in) if a and a.kind in offered)

@@ -16,7 +16,12 @@ def detour(player: Player, step: Step, wants_levels: bool) -> Action | None:
     """Each is tried once. Those that the step itself goes to are left to it."""
     world, fighter = player.world, player.strongest
     area, _, room = player.here.partition("/")
-    if not fighter or step.shut_in or room.endswith("s-room"):
+    if (
+        not fighter
+        or step.shut_in
+        or (step.resets and room.startswith("gym"))
+        or room.endswith("s-room")
+    ):
         return None
     planned = [
         (it.x, it.y) for it in step.tasks if isinstance(it, Talk) and it.place == player.here

@@ -8,9 +8,10 @@ from clankie.minds.guide.player import Player, Script
 from clankie.minds.guide.steps import Step, Walkthrough
 from clankie.minds.guide.team import Train
 
-_SETBACK = 2
+_WALKS_A_LEVEL = 50
+_SETBACK = 3
 """The levels that are gained after a defeat, before the next try."""
-_OUTGROWN = 10
+_OUTGROWN = 12
 """The levels past a training's own at which its wild Pokémon are no longer worth the time."""
 
 
@@ -49,8 +50,12 @@ class Itinerary:
     def start_over(self, player: Player) -> None:
         """After a defeat: take the step from its start. After a second there, train first."""
         known = [None, *_trainings(self._steps[: self._index + 1])][-1]
-        if self._lost_at == self._index and known and known.level + _OUTGROWN > player.level:
-            self._remedy = replace(known, level=player.level + _SETBACK)
+        useful = known and known.again and known.level + _OUTGROWN > player.level
+        if known and useful and self._lost_at == self._index:
+            self._remedy = replace(
+                known, level=player.level + _SETBACK, patience=_SETBACK * _WALKS_A_LEVEL
+            )
+            del player.walks[self._remedy]
         self._lost_at = self._index
         self._script = None
 

@@ -1,5 +1,6 @@
 """What the guide knows as it plays, and what its tasks share."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ Script = Generator[Action, None, bool]
 """Gives one action whenever the player is free, and returns whether it reached its aim."""
 
 CENTER = "pokemon-center-1f"
+_UNFIT = ("slakoth", "vigoroth", "slaking", "shedinja", "abra", "magikarp")
+"""They loaf, or will, or cannot stand a fight."""
 _COVERED = ("ss-anne", "fiery-path", "rusturf-tunnel")
 
 
@@ -33,6 +36,8 @@ class Player:
     """The last map that Fly works on."""
     last_nurse: str = ""
     """The town or route in which the party was last healed."""
+    walks: Counter[object] = field(default_factory=Counter)
+    """Those spent on each training."""
     finished: set[object] = field(default_factory=set)
     """The tasks that are not worth doing twice."""
 
@@ -61,6 +66,7 @@ class Player:
     def strongest(self) -> Member | None:
         """The member that does the fighting. The others carry HMs."""
         armed = [m for m in self.members if any(move.power for move in m.moves or ())]
+        armed = [m for m in armed if m.species_slug not in _UNFIT] or armed
         return max(armed or self.members, key=lambda member: member.level, default=None)
 
     @property

@@ -77,6 +77,27 @@ class Inside(Tasks):
         return not player.here.startswith(self.prefix) or (yield from super().run(player))
 
 
+class Together(Tasks):
+    """Tasks of which each rests on the one before, so that a failure ends them."""
+
+    def run(self, player: Player) -> Script:
+        for task in self.tasks:
+            if not (yield from task.run(player)):
+                return False
+        return True
+
+
+class Outside(Tasks):
+    """Tasks for a player who is on no map whose id starts with one of `places`."""
+
+    def __init__(self, places: tuple[str, ...], *tasks: Task | str) -> None:
+        super().__init__(*tasks)
+        self.prefixes = places
+
+    def run(self, player: Player) -> Script:
+        return player.here.startswith(self.prefixes) or (yield from super().run(player))
+
+
 def _with_routes(tasks: tuple[Task | str, ...]) -> Iterator[Task]:
     road: list[str] = []
     for task in tasks:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from clankie.contracts import Action, Buy, Heal, SelectMenuEntry, Sell, SetOptions, UseItem
 from clankie.minds.guide.medicine import stamina
 from clankie.minds.guide.player import Player, Script, health
-from clankie.minds.guide.travel import Talk, perform
+from clankie.minds.guide.travel import Fly, Talk, perform
 
 _TREASURES = ("nugget", "star-piece", "big-pearl", "pearl", "stardust", "big-mushroom")
 _POOR = 500
@@ -24,6 +24,8 @@ class Shop:
         low = any(player.count(item) <= count / 2 for item, count in self._wanted.items())
         if not low or (_money(player) < _POOR and not player.first_held(*_TREASURES)):
             return True
+        if player.knows("fly"):
+            yield from Fly(self.place.partition("/")[0]).run(player)
         player.shopping = self._trade(player)
         return (yield from self._clerk.run(player))
 

@@ -8,13 +8,13 @@ from clankie.contracts.observations import Item, Member, Move
 from clankie.minds.guide.fighting import BALLS
 from clankie.minds.guide.moves import HMS, gain, least_missed
 from clankie.minds.guide.player import Player, Script
-from clankie.minds.guide.travel import Go, perform
+from clankie.minds.guide.travel import Go, Route, perform
 
 _PARTY = 6
 _STRONG = 80
 """An HM with this much power is worth a place among the fighter's moves for good."""
 _PATIENCE = 60
-"""Walks after which a hunt takes whatever comes."""
+"""Walks after which a hunt takes whatever comes, and a training ends."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,14 @@ class Wilds:
     place: str
     start: tuple[int, int]
     end: tuple[int, int]
+    road: tuple[str, ...] = ()
+    """The maps that lead there, where it lies off the story's way."""
 
     def pace(self, player: Player, done: Callable[[], object]) -> Script:
         while not done():
             if player.here != self.place:
+                if self.road:
+                    yield from Route((*self.road, self.place)).run(player)
                 if not (yield from Go(self.place, *self.start).run(player)):
                     return False
                 continue
@@ -41,15 +45,19 @@ class Wilds:
 
 @dataclass(frozen=True)
 class Train:
-    """Fight wild Pokémon until the strongest member has this level."""
+    """Fight wild Pokémon until the strongest member has this level, or patience ends."""
 
     level: int
     wilds: Wilds
+    patience: int = _PATIENCE
+    again: bool = True
+    """It is the remedy for the defeats that follow. The League is better training than any."""
 
     def run(self, player: Player) -> Script:
         def done() -> bool:
             player.fights_wild = True
-            return player.level >= min(self.level, 100)
+            player.walks[self] += 1
+            return player.level >= min(self.level, 100) or player.walks[self] > self.patience
 
         return self.wilds.pace(player, done)
 

@@ -10,6 +10,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 mod trips;
+mod using;
 mod walking;
 
 pub use chart::Chart;

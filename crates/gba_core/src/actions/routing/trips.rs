@@ -141,7 +141,10 @@ impl<'a> Outset<'a> {
     /// To the nearest of the known Pokémon Centers, and there to what `aim` picks.
     fn to_center(&self, subject: &str, aim: fn(&Map) -> Option<Aim>) -> Result<Trip, Refusal> {
         let goal = |key| {
-            let map = self.atlas.map(key).filter(|map| nurse(map).is_some())?;
+            // Other nurses are no use after a defeat, and some stand where the story does not lead.
+            let id = self.atlas.place(key).id;
+            let center = id.contains("pokemon-center") || id.contains("pokemon-league");
+            let map = center.then(|| self.atlas.map(key))?.filter(|map| nurse(map).is_some())?;
             Some(Goal { map: key, aim: aim(&map)? })
         };
         let here = Vec::from_iter(goal(self.player.map));

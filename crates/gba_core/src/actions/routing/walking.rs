@@ -3,22 +3,21 @@
 use std::rc::Rc;
 
 use super::chart::SCREEN;
-use super::goal::{Aim, Goal};
+use super::goal::Goal;
 use super::memory::RouteMemory;
 use super::search::{Planner, Range, Route};
 use crate::actions::driver::{Driver, STEADY_FRAMES};
 use crate::actions::pad::Step;
 use crate::actions::report::{Passage, PassageKind, Stop, Walk};
-use crate::actions::script::{MenuScript, Pick, Proof, What};
+use crate::actions::script::MenuScript;
 use crate::buttons::Buttons;
-use crate::games::fixtures::{Habit, Occupant, Tripped};
+use crate::games::fixtures::{Occupant, Tripped};
 use crate::games::map::{Direction, FieldMoves, Ground, Map, MapKey, Player, Point};
-use crate::games::menu::MenuId;
 use crate::games::movement::{Footing, Means, Stride};
 use crate::games::scene::Control;
 
 /// Longer than the slowest step and a turn together: a push that long without moving is blocked.
-const STALL_FRAMES: u32 = 56;
+pub const STALL_FRAMES: u32 = 56;
 /// How long someone in the only way is given to move, and how often another way is sought.
 const COURTESY_FRAMES: u32 = 48;
 const COURTESIES: u32 = 4;
@@ -29,12 +28,12 @@ const DETOURS: u32 = 24;
 /// What a step, a warp and a field move may need. What does not fit is left to the next action.
 const STEP_FRAMES: u32 = 48;
 const WARP_FRAMES: u32 = 260;
-const USE_FRAMES: u32 = 600;
+pub const USE_FRAMES: u32 = 600;
 const USE_INPUTS: u32 = 14;
 
 /// How one stride went, when the walk can go on.
 #[derive(PartialEq, Eq)]
-enum Pace {
+pub enum Pace {
     Made,
     /// Made, and the world is no longer as it was planned for.
     Changed,
@@ -51,7 +50,7 @@ pub struct Walker<'a> {
     range: Range,
     routes: &'a mut RouteMemory,
     /// Where the player was last seen, for counting tiles.
-    last: Option<Player>,
+    pub last: Option<Player>,
     /// That map, as it was on entering or on planning.
     map: Option<(MapKey, Rc<Map>)>,
 }
@@ -109,7 +108,7 @@ impl<'a> Walker<'a> {
         self.report.entered.push(d.atlas().place(map).name);
     }
 
-    fn pass(&mut self, kind: PassageKind, at: Point, to: Option<Point>) {
+    pub fn pass(&mut self, kind: PassageKind, at: Point, to: Option<Point>) {
         self.report.passages.push(Passage { at, kind, to, changed: None });
     }
 
@@ -195,10 +194,12 @@ impl<'a> Walker<'a> {
             (None, None, None) if stride.means != Means::Push => (STEP_FRAMES, 0),
             _ => (WARP_FRAMES, 0),
         };
-        if d.pad.frames > 0 && d.pad.frames_left() < frames {
+        // Only an action that has got somewhere leaves a stride to the next.
+        let begun = self.report.steps > 0 || !self.report.passages.is_empty();
+        if begun && d.pad.frames_left() < frames {
             return Err(Stop::FrameBoundReached);
         }
-        if d.pad.frames > 0 && d.pad.inputs_left() < inputs {
+        if begun && d.pad.inputs_left() < inputs {
             return Err(Stop::InputBoundReached);
         }
         if let Some(map) = self.map(d, stride.from.map) {
@@ -296,7 +297,7 @@ impl<'a> Walker<'a> {
         Ok(Pace::Made)
     }
 
-    fn arrive(&mut self, d: &Driver, before: Player, now: Player, warp: Option<Point>) {
+    pub fn arrive(&mut self, d: &Driver, before: Player, now: Player, warp: Option<Point>) {
         if now.map != before.map {
             self.enter(d, now.map);
         }
@@ -307,7 +308,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Lets a script that the last step set off run, for as long as it says nothing.
-    fn sit_out(&mut self, d: &mut Driver) -> Step<Pace> {
+    pub fn sit_out(&mut self, d: &mut Driver) -> Step<Pace> {
         let before = self.last.take().ok_or(Stop::Transition)?;
         let map = self.map(d, before.map);
         let wire = map.as_ref().and_then(|map| map.tripwire(before.at).copied());
@@ -323,13 +324,19 @@ impl<'a> Walker<'a> {
             d.player().filter(|_| d.scene.control == Control::Free).ok_or(Stop::Transition)?;
         if (now.map, now.at) != (before.map, before.at) {
             self.arrive(d, before, now, None);
-            let ground = map.and_then(|map| map.tile(before.at)).map(|tile| tile.ground);
-            let fell = matches!(ground, Some(Ground::Cracked | Ground::Hole | Ground::ThinIce));
-            self.pass(
-                if fell { PassageKind::Fall } else { PassageKind::Carried },
-                before.at,
-                Some(now.at),
-            );
+            let kind = match map.and_then(|map| map.tile(before.at)).map(|tile| tile.ground) {
+                Some(Ground::Cracked | Ground::Hole | Ground::ThinIce) => PassageKind::Fall,
+                // The floor has gone on carrying the player meanwhile.
+                Some(Ground::Current(_) | Ground::Belt(_) | Ground::Ice)
+                    if now.map == before.map =>
+                {
+                    self.report.steps += now.at.distance(before.at);
+                    self.rest(d)?;
+                    return Ok(Pace::Astray);
+                }
+                _ => PassageKind::Carried,
+            };
+            self.pass(kind, before.at, Some(now.at));
             return Err(Stop::Transition);
         }
         if let Some((old, new)) = map.zip(d.atlas().map(now.map)).filter(|_| switch) {
@@ -345,101 +352,13 @@ impl<'a> Walker<'a> {
         Ok(Pace::Changed)
     }
 
-    /// Comes to rest. `None` if the player is still free where the stride starts.
-    fn halt(&mut self, d: &mut Driver, stride: &Stride) -> Step<Option<Pace>> {
+    pub fn rest(&mut self, d: &mut Driver) -> Step {
         let mut still = 0;
         while still < 2 && d.scene.control == Control::Free {
             self.tick(d, Buttons::NONE)?;
             still = if self.last.is_some_and(|player| player.moving) { 0 } else { still + 1 };
         }
-        if d.scene.control != Control::Free {
-            return self.sit_out(d).map(Some);
-        }
-        Ok(self.last.is_none_or(|now| !is_at(&now, stride.from)).then_some(Pace::Astray))
-    }
-
-    /// Faces something, presses A, and agrees to what it asks.
-    fn operate(&mut self, d: &mut Driver, stride: &Stride, kind: PassageKind) -> Step<Pace> {
-        if let Some(pace) = self.halt(d, stride)? {
-            return Ok(pace);
-        }
-        let in_place = matches!(stride.means, Means::Dive | Means::Surface);
-        let before = self.last.ok_or(Stop::Transition)?;
-        if !in_place {
-            let who = blocker(&d.occupants(), stride);
-            let fixed =
-                |who: &Occupant| matches!(who.habit, Habit::Tree | Habit::Rock | Habit::Boulder);
-            match (who, stride.means) {
-                (None, Means::Cut | Means::RockSmash) => return Ok(Pace::Astray),
-                (Some(who), _) if !fixed(&who) => return Ok(Pace::Blocked(who)),
-                _ => face(d, stride.direction)?,
-            }
-        }
-        let at = if in_place { stride.from.at } else { stride.ahead() };
-        let button = if stride.means == Means::Surface { Buttons::B } else { Buttons::A };
-        let answered = |d: &Driver| d.scene.control != Control::Free;
-        if !answered(d) && !d.press(button, answered)? {
-            self.report.blocked_at = Some(at);
-            return Err(Stop::StateChanged);
-        }
-        let answer = match stride.means {
-            Means::Lift { entry, .. } => Pick::new(MenuId::Choice, What::Nth(entry.into())),
-            _ => Pick::entry(MenuId::YesNo, "yes"),
-        };
-        let mut script = MenuScript::new([answer.optional()], Proof::Read);
-        self.last = None;
-        if let Err(stop) = script.play(d) {
-            self.unfinished = stop.is_bound().then_some(script);
-            return Err(stop);
-        }
-        let now = d.player().filter(|_| d.scene.control == Control::Free && !d.saw_battle);
-        let now = now.ok_or(Stop::Transition)?;
-        self.report.steps +=
-            stride.tiles * u32::from(is_at(&now, stride.to) && stride.warp.is_none());
-        self.arrive(d, before, now, stride.warp);
-        if !has_worked(d, stride, &now) {
-            self.report.blocked_at = Some(at);
-            return Err(Stop::Declined);
-        }
-        self.pass(kind, at, None);
-        Ok(Pace::Changed)
-    }
-
-    fn push(&mut self, d: &mut Driver, stride: &Stride) -> Step<Pace> {
-        if let Some(pace) = self.halt(d, stride)? {
-            return Ok(pace);
-        }
-        let Some(boulder) = blocker(&d.occupants(), stride) else { return Ok(Pace::Astray) };
-        for _ in 0..STALL_FRAMES {
-            if d.scene.control == Control::Free {
-                d.tick(stride.direction.button())?;
-            }
-        }
-        let speaks = |d: &Driver| d.scene.mode.is_battle() || d.dialog().is_some();
-        d.wait(USE_FRAMES, |d| speaks(d) || (d.scene.control == Control::Free && d.steady >= 2))?;
-        let now = d.occupants().into_iter().find(|who| who.local_id == boulder.local_id);
-        if now.is_some_and(|now| now.at == boulder.at) {
-            self.report.blocked_at = Some(boulder.at);
-            return Err(Stop::StateChanged);
-        }
-        let to = Some(boulder.at.step(stride.direction));
-        match self.report.passages.last_mut() {
-            Some(last) if last.kind == PassageKind::Boulder => last.to = to,
-            _ => self.pass(PassageKind::Boulder, boulder.at, to),
-        }
-        let done = matches!(self.goal.aim, Aim::Boulder { to: goal, .. } if Some(goal) == to);
-        if speaks(d) && !done { Err(Stop::Transition) } else { Ok(Pace::Made) }
-    }
-}
-
-fn has_worked(d: &Driver, stride: &Stride, now: &Player) -> bool {
-    let open = || d.atlas().tile(now.map, stride.ahead()).is_some_and(|tile| !tile.solid);
-    match stride.means {
-        Means::Cut | Means::RockSmash => blocker(&d.occupants(), stride).is_none(),
-        Means::Push => d.atlas().world.field_moves().contains(FieldMoves::STRENGTH_IN_USE),
-        Means::Lift { .. } => true,
-        Means::Door { .. } if stride.warp.is_none() => open(),
-        _ => !is_at(now, stride.from),
+        Ok(())
     }
 }
 
@@ -468,10 +387,10 @@ fn interruption(d: &Driver) -> Stop {
     if d.pad.frames_left() == 0 { Stop::FrameBoundReached } else { Stop::Transition }
 }
 
-fn is_at(player: &Player, footing: Footing) -> bool {
+pub fn is_at(player: &Player, footing: Footing) -> bool {
     (player.map, player.at) == (footing.map, footing.at)
 }
 
-fn blocker(occupants: &[Occupant], stride: &Stride) -> Option<Occupant> {
+pub fn blocker(occupants: &[Occupant], stride: &Stride) -> Option<Occupant> {
     occupants.iter().find(|who| who.holds(stride.ahead(), stride.from.elevation)).cloned()
 }

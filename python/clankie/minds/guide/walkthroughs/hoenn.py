@@ -1,7 +1,7 @@
 """Emerald."""
 
 from clankie.minds.guide.puzzles import Beams, Ice
-from clankie.minds.guide.steps import Inside, Step, Task, Unless, Walkthrough
+from clankie.minds.guide.steps import Inside, Outside, Step, Task, Together, Unless, Walkthrough
 from clankie.minds.guide.supplies import Feed, Hurry, Rest, Shop, Use
 from clankie.minds.guide.team import Teach, Train, Wilds
 from clankie.minds.guide.travel import Fly, Go, Push, Take, Talk
@@ -14,16 +14,28 @@ _ROAD, _LEAGUE, _LOBBY = "victory-road", "ever-grande-city", "ever-grande-city/p
 _ROUTE_103 = Wilds("route-103", (4, 4), (7, 11))
 _ROUTE_116 = Wilds("route-116", (6, 14), (13, 16))
 _GRANITE = Wilds("granite-cave/1f", (28, 7), (36, 10))
-_ROUTE_117 = Wilds("route-117", (30, 14), (33, 17))
+_ROUTE_117 = Wilds("route-117", (29, 16), (33, 16))
 _ROUTE_112 = Wilds("route-112", (19, 43), (27, 46))
 _ROUTE_118 = Wilds("route-118", (49, 9), (54, 10))
 _ROUTE_120 = Wilds("route-120", (13, 37), (15, 38))
 _ROUTE_124 = Wilds("route-127", (26, 3), (26, 20))
+_SHOAL = Wilds("shoal-cave/low-tide-entrance-room", (14, 28), (25, 24), road=("route-125",))
 _CAVE = Wilds(f"{_ROAD}/1f", (31, 4), (31, 13))
 
 _SMASH, _STRENGTH = Teach("rock-smash", _ROUTE_117), Teach("strength", _ROUTE_118)
-_SURF, _FLY = Teach("surf", _ROUTE_118), Teach("fly", _ROUTE_118, species=(309, 310))
+_SURF, _FLY = (
+    Teach("surf", _ROUTE_117, species=(183,)),
+    Teach("fly", _ROUTE_118, species=(309, 310)),
+)
 _DIVE, _WATERFALL = Teach("dive", _ROUTE_124), Teach("waterfall", _ROUTE_124)
+_CABLE_CAR = Outside(
+    ("mt-chimney", "jagged-pass", "lavaridge-town"),
+    "mauville-city",
+    "route-111",
+    "route-112",
+    Talk("route-112/cable-car-station", 6, 6),
+    "mt-chimney",
+)
 _STORE = "lilycove-city/department-store"
 _X_ITEMS: tuple[Task | str, ...] = (
     Fly("lilycove-city"),
@@ -108,14 +120,14 @@ _STORY = (
     Step("meteor_falls", "follow Team Magma",
          _SMASH, "mauville-city", "route-111", "route-112", "fiery-path", "route-113",
          "fallarbor-town", Rest(), "route-114", Go("meteor-falls/1f-1r", 14, 18)),
-    Step("mt_chimney", "stop Maxie",
-         "fallarbor-town", Rest(), Unless("mt_chimney", Talk("route-112/cable-car-station", 6, 6)),
-         "mt-chimney/cable-car-station", Talk("mt-chimney", 13, 6)),
-    Step("lavaridge_town", "go down Jagged Pass", "jagged-pass", "route-112", "lavaridge-town"),
+    Step("mt_chimney", "stop Maxie", _CABLE_CAR, Talk("mt-chimney", 13, 6)),
+    Step("lavaridge_town", "go down Jagged Pass",
+         _CABLE_CAR, "jagged-pass", "route-112", "lavaridge-town"),
     Step("fourth_badge", "beat Flannery",
-         "lavaridge-town", Rest(), Talk("lavaridge-town/gym-1f", 13, 9)),
+         _CABLE_CAR, "jagged-pass", "lavaridge-town",
+         _mart("lavaridge-town", super_potion=10, revive=2), Rest(), Talk("lavaridge-town/gym-1f", 13, 9)),
     Step("fifth_badge", "beat Norman",
-         "lavaridge-town", _mart("lavaridge-town", super_potion=10, revive=2, super_repel=10),
+         Inside("lavaridge", _mart("lavaridge-town", super_potion=10, great_ball=6)),
          "mauville-city", "verdanturf-town", "rustboro-city", "petalburg-city",
          Train(38, _ROUTE_116), Rest(),
          *(Take("petalburg-city/gym", 4, y) for y in (81, 42, 16)),
@@ -139,9 +151,11 @@ _STORY = (
          "lilycove-city", Rest(), "route-121", "route-122", "mt-pyre/1f", "mt-pyre/exterior",
          Go("mt-pyre/summit", 23, 7)),
     Step("magma_hideout", "find Team Magma's hideout",
-         _STRENGTH, Unless("magma_hideout",
-         Inside("mt-pyre", Go("route-122")), Fly("lavaridge-town"), Rest(),
-         Talk("route-112/cable-car-station", 6, 6), "mt-chimney", Go("jagged-pass", 14, 15)),
+         _STRENGTH,
+         Outside(("mt-chimney", "jagged-pass", _MAGMA),
+                 _mart("fortree-city", hyper_potion=10, super_repel=10), Fly("lavaridge-town"),
+                 *_CABLE_CAR.tasks),
+         Outside((_MAGMA,), "mt-chimney", Go("jagged-pass", 14, 15)),
          Push(f"{_MAGMA}/1f", 6, 23, 5, 23), Push(f"{_MAGMA}/1f", 5, 22, 4, 22),
          f"{_MAGMA}/2f-1r", f"{_MAGMA}/3f-1r", Talk(f"{_MAGMA}/4f", 16, 21)),
     Step("submarine_stolen", "visit Slateport's harbour",
@@ -154,15 +168,16 @@ _STORY = (
     Step("mossdeep_city", "surf east", "lilycove-city", "route-124", "mossdeep-city"),
     Step("seventh_badge", "beat Tate and Liza",
          _mart("mossdeep-city", hyper_potion=10, full_heal=4, revive=4, max_repel=12),
-         Train(52, _ROUTE_124), Rest(), Go("mossdeep-city"),
-         *(Go("mossdeep-city/gym", x, y) for x, y in _TREADS),
-         Talk("mossdeep-city/gym", 23, 7), resets=True),
+         Train(54, _SHOAL), Rest(), Go("mossdeep-city"),
+         Together(*(Go("mossdeep-city/gym", x, y) for x, y in _TREADS),
+                  Talk("mossdeep-city/gym", 23, 7)), resets=True),
     Step("space_center", "defend the Space Center",
          "mossdeep-city", Rest(), Take(f"{_SPACE}-1f", 13, 2), Go(f"{_SPACE}-2f"),
          *[Talk(f"{_SPACE}-2f", 1, 8, answers=("party-slot-0", "enter", "confirm"))] * 2),
     Step("hm_dive", "visit Steven", "mossdeep-city", "mossdeep-city/stevens-house"),
     Step("seafloor_cavern", "follow the submarine",
-         _DIVE, _STRENGTH, _SMASH, Fly("mossdeep-city"), Rest(), "route-127", "route-128",
+         _DIVE, _STRENGTH, _SMASH, _mart("mossdeep-city", hyper_potion=10, max_repel=8),
+         Fly("mossdeep-city"), Rest(), "route-127", "route-128",
          "underwater/route-128", "underwater/seafloor-cavern", f"{_CAVERN}/entrance",
          Go(f"{_CAVERN}/room-1", 5, 10), *_pushes("room-1", (5, 11, 5, 10), (12, 11, 13, 11)),
          Go(f"{_CAVERN}/room-2", 7, 7), *_pushes("room-2", (4, 5, 4, 2)), f"{_CAVERN}/room-6",
@@ -188,8 +203,9 @@ _STORY = (
          Talk("sootopolis-city", 33, 35), Talk("sootopolis-city", 34, 35)),
     Step("hm_waterfall", "take Waterfall", Talk("sootopolis-city", 31, 33)),
     Step("eighth_badge", "beat Juan",
-         Rest(), Ice(_ICE_GYM, (8, 20), (8, 16)), Ice(_ICE_GYM, (8, 15), (8, 11)),
-         Ice(_ICE_GYM, (8, 10), (8, 5)), Talk(_ICE_GYM, 8, 2)),
+         _mart("sootopolis-city", hyper_potion=8, revive=3), Rest(), Go("sootopolis-city"),
+         Together(Ice(_ICE_GYM, (8, 20), (8, 16)), Ice(_ICE_GYM, (8, 15), (8, 11)),
+                  Ice(_ICE_GYM, (8, 10), (8, 5)), Talk(_ICE_GYM, 8, 2)), resets=True),
     Step("ever_grande_city", "climb the waterfall",
          _WATERFALL, _mart("sootopolis-city", hyper_potion=10, full_heal=4, max_repel=12),
          Fly("mossdeep-city"), "route-127", "route-128", Go(_LEAGUE, 20, 57)),
@@ -199,7 +215,7 @@ _STORY = (
          Push(f"{_ROAD}/b1f", 9, 10, 10, 10), Go(f"{_ROAD}/b1f", 20, 25),
          Push(f"{_ROAD}/b1f", 20, 26, 20, 25), Go(_LEAGUE, 18, 7), _LOBBY),
     Step("sidney", "beat Sidney",
-         Unless("x-attack", *_X_ITEMS), Fly(_LEAGUE), Train(63, _CAVE), Feed("rare-candy"),
+         Unless("x-attack", *_X_ITEMS), Fly(_LEAGUE), Train(63, _CAVE, again=False), Feed("rare-candy"),
          Shop(_LOBBY, 16, 2, revive=8, full_restore=20), Rest(), Talk(_LOBBY, 9, 2),
          f"{_LEAGUE}/hall-5", Talk(f"{_LEAGUE}/sidneys-room", 6, 5)),
     Step("phoebe", "beat Phoebe",

@@ -159,7 +159,7 @@ KANTO = Walkthrough(
          Push(f"{_ROAD}/3f", 33, 18, 34, 18), Go(f"{_ROAD}/3f", 34, 18),
          Push(f"{_ROAD}/2f", 33, 19, 14, 19), "route-23", "indigo-plateau/exterior"),
     Step("lorelei", "beat Lorelei",
-         Unless("x-special", *_X_ITEMS), Fly("indigo-plateau"), Train(63, _CAVE),
+         Unless("x-special", *_X_ITEMS), Fly("indigo-plateau"), Train(63, _CAVE, again=False),
          Feed("rare-candy"), "indigo-plateau/exterior",
          Shop(_LOBBY, 0, 7, revive=4, full_restore=15), Rest(),
          Talk(f"{_LEAGUE}/loreleis-room", 6, 5)),
