@@ -1,10 +1,11 @@
 import os
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import clankie
-from clankie.repl import memory, screen
+from clankie.repl import Prompt, memory, screen
 
 SPARE, OTHER = 0x0203_FF00, 0x0300_7000
 
@@ -46,3 +47,20 @@ def test_the_screen_fits_the_terminal(columns, lines, shape):
     assert (rows[0].count("▀"), len(rows)) == shape
     assert rows[0].startswith("\x1b[38;2;200;100;0;48;2;200;100;0m▀")
     assert rows[-1].endswith("48;2;0;0;255m▀\x1b[0m")
+
+
+@pytest.mark.parametrize(("cartridge", "family"), [("firered_rev1", "firered"), ("emerald",) * 2])
+def test_money_is_found_and_changed_in_a_real_game(rom, state, cartridge, family):
+    game = clankie.open(rom(cartridge), state=state(family, "on_land_before_water"))
+    prompt = Prompt(SimpleNamespace(user_ns={"game": game}))
+    trainer = game.observe().trainer
+    matches = prompt.search(trainer.money, 4)
+    # The start menu's screens move the save blocks, and change their key.
+    game.swap_members(1)
+    game.heal(read_on=True)
+    for address in matches.unchanged():
+        if prompt.read(address, "u32") == trainer.money and game.observe().trainer == trainer:
+            prompt.write(address, 4321, "u32")
+    assert game.observe().trainer.money == 4321
+    assert prompt.read("gPlayerParty", "u32") == game.inspect().party[0].personality
+    assert prompt.search_text(trainer.name)

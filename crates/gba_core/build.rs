@@ -37,6 +37,9 @@ fn main() {
         .flag_if_supported("-fsigned-char")
         .define("NDEBUG", None);
     let include_first = if build.get_compiler().is_like_msvc() { "/FI" } else { "-include" };
+    if build.get_compiler().is_like_msvc() {
+        build.std("c11");
+    }
     build.flag(format!("{include_first}prelude.h"));
 
     let shim = fs::read_dir("shim").expect("the shim folder").map(|entry| entry.unwrap().path());

@@ -2,8 +2,11 @@
 
 import copy
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self
 
+from clankie.body.checkpoints import CheckpointStore
+from clankie.body.journey import Journey
 from clankie.body.local import LocalBody, StrPath
 from clankie.contracts import Action, ActionResult, Decision, Limits, Observation, View, actions
 from clankie.contracts.hidden import Inspection
@@ -12,6 +15,7 @@ from clankie.contracts.parsing import parse_decision
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
 from clankie.loop.memory import RunMemory
+from clankie.loop.saves import learned_in
 from clankie.loop.step import TurnTaker, at_once
 
 
@@ -235,14 +239,28 @@ def open(  # noqa: A001
     speed: Speed = "turbo",
     symbols: StrPath | None = None,
     limits: Limits | None = None,
+    checkpoint: str | None = None,
+    checkpoint_dir: StrPath | None = None,
 ) -> Game:
     """Switch on a cartridge; with no `rom`, the practice cartridge.
 
     `state` is a savestate and `save` a `.sav`; neither is ever written. `seed` sets the game's
     luck. `symbols` is the symbol file of a ROM hack. `limits` bounds each action.
+    `checkpoint` is the id or label of one that a run saved, to go on from with all that it knew.
     """
-    return Game(
-        LocalBody(
-            rom, state=state, save=save, seed=seed, speed=speed, symbols=symbols, limits=limits
-        )
+    if not (checkpoint is None or (isinstance(checkpoint, str) and checkpoint)):
+        raise ClankieError(f"a checkpoint is an id or a label, not {checkpoint!r}")
+    if checkpoint is None and checkpoint_dir is not None:
+        raise ClankieError("checkpoint_dir is where to find a checkpoint: name one")
+    if checkpoint is not None and not (state is None and save is None):
+        raise ClankieError("a checkpoint has its own state and save: give one or the other")
+    body = LocalBody(
+        rom, state=state, save=save, seed=seed, speed=speed, symbols=symbols, limits=limits
     )
+    if checkpoint is None:
+        return Game(body)
+    journey = Journey(body, CheckpointStore(Path(checkpoint_dir) if checkpoint_dir else None))
+    found, _ = journey.resume(checkpoint)
+    game = Game(body)
+    game._memory.resume(found and found.continuity, found and learned_in(journey, found))
+    return game

@@ -1,4 +1,5 @@
 import base64
+import hashlib
 import io
 import json
 import os
@@ -248,3 +249,21 @@ def test_a_journal_that_cannot_be_written_is_refused_at_the_start(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(clankie.ClankieError, match="cannot write a journal"):
         DrivenRun(LocalBody(), {"journal_dir": tmp_path / "file" / "runs"})
+
+
+async def test_the_originals_other_kinds_and_result_keys(tmp_path):
+    async with connected(tmp_path) as client:
+
+        async def observe(kind):
+            result = await client.call_tool("gba_emulator_observe", {"kind": kind})
+            return json.loads(result.content[0].text)[0]["data"], result.content[1].data
+
+        async def start(**action):
+            result = await client.call_tool("gba_emulator_start_action", {"action": action})
+            return result.structured_content
+
+        assert (await start(kind="advance_dialog"))["outcome"]["mode"] == "menu"
+        assert (await start(kind="flee"))["errorCode"] == "battle_not_active"
+        assert (await observe("danger"))[0]["stateCertain"] is True
+        reference, png = await observe("frame_reference")
+    assert reference["framebufferSha256"] == hashlib.sha256(base64.b64decode(png)).hexdigest()

@@ -13,7 +13,8 @@ static void draw_sprites(struct GBAVideoSoftwareRenderer*, unsigned priority);
 #undef GBAVideoSoftwareRendererDrawBackgroundMode0
 #undef GBAVideoSoftwareRendererPostprocessSprite
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* Apple's runtime lacks what __builtin_cpu_supports links to. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__APPLE__)
 #include "draw_avx2.h"
 #define IF_AVX2(m, call) \
 	if (!(m)->stock && __builtin_cpu_supports("avx2")) { \

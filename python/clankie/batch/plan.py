@@ -11,6 +11,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -20,6 +21,7 @@ from clankie._support.files import expanded
 from clankie._support.textfiles import read_text
 from clankie.batch.jobs import FILES, NOT_IN_A_BATCH, TYPES, Job, JobMaker
 from clankie.contracts import Limits
+from clankie.emulator import Emulator
 from clankie.errors import ClankieError
 
 MAX_PLAN_BYTES = 2 << 20
@@ -48,10 +50,14 @@ def read_plan(path: Path, max_cost: float | None = None) -> list[Job]:
         sys.path.append(str(home))
     where = ""
     try:
-        maker, jobs = JobMaker(home), list[Job]()
+        maker, jobs, tables = JobMaker(home), list[Job](), list[list[dict[str, Any]]]()
+        # All are counted before any is tried, which takes far longer.
         for number, table in enumerate(_tables(text), 1):
             where = f", table {number}"
-            made = [maker.make(options) for options in _expand(table, MAX_RUNS - len(jobs))]
+            tables.append([*_expand(table, MAX_RUNS - sum(map(len, tables)))])
+        for number, runs in enumerate(tables, 1):
+            where = f", table {number}"
+            made = [maker.make(options) for options in runs]
             check(made, max_cost)
             jobs += made
     except ClankieError as error:
@@ -64,12 +70,14 @@ def check(jobs: Iterable[Job], max_cost: float | None) -> None:
     alike: dict[str, list[Job]] = {}
     for job in jobs:
         alike.setdefault(repr({**job.options, "seed": None}), []).append(job)
+    cartridge = cache(lambda path: Emulator(path).cartridge)
     with tempfile.TemporaryDirectory() as scratch:
         for group in alike.values():
             group.sort(key=lambda job: job.options.get("seed", 0))
             for job in group[:1] + group[1:][-1:]:
                 # With a limit on its cost, a run refuses a model whose price is not known.
-                job.prepare(Path(scratch), max_cost=job.options.get("max_cost", max_cost))
+                cost = job.options.get("max_cost", max_cost)
+                job.prepare(Path(scratch), max_cost=cost, rom=cartridge(job.files.get("rom")))
 
 
 def read_option(text: str) -> tuple[str, object]:

@@ -3,12 +3,10 @@
 import hashlib
 import os
 import re
-import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal
 
@@ -16,7 +14,6 @@ from pydantic import ValidationError
 
 from clankie._support import files
 from clankie._support.textfiles import UnreadableError, read_text
-from clankie.body.local import LocalBody
 from clankie.contracts.base import Model
 from clankie.contracts.observations import Position
 from clankie.contracts.results import HarnessCode
@@ -61,12 +58,32 @@ class Checkpoint(Model):
     continuity: Continuity | None = None
     journey_id: str | None = None
     environment_id: str | None = None
+    run_id: str | None = None
+    parent: str | None = None
+    """The checkpoint that its run began from, or last saved or loaded."""
+    turn: int | None = None
+    """The turns played up to it, in its run and in those that this went on from."""
+    seed: int | None = None
+    milestones: list[str] | None = None
 
 
 def default_directory() -> Path:
     if chosen := os.environ.get("CLANKIE_GBA_CHECKPOINT_DIR"):
         return Path(chosen)
     return files.state_home() / "gba-checkpoints"
+
+
+def _ignore(fault: str) -> None:
+    pass
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 class CheckpointStore:
@@ -98,23 +115,31 @@ class CheckpointStore:
             draft.mkdir(mode=0o700)
             for name, contents in parts.items():
                 (draft / name).touch(mode=0o600)
-                (draft / name).write_bytes(contents)
+                with (draft / name).open("wb") as file:
+                    file.write(contents)
+                    file.flush()
+                    os.fsync(file.fileno())
+            _sync_folder(draft)
             draft.rename(self.root / checkpoint.checkpoint_id)
+            _sync_folder(self.root)
         except OSError as error:
             shutil.rmtree(draft, ignore_errors=True)
             raise self._unwritten(error) from None
 
-    def newest_first(self) -> Iterator[Checkpoint]:
-        """Those whose receipt can be read."""
+    def newest_first(self, fault: Callable[[str], object] = _ignore) -> Iterator[Checkpoint]:
+        """Those whose receipt can be read. `fault` is told of the others."""
         try:
             names = sorted((entry.name for entry in self.root.iterdir()), reverse=True)
-        except OSError:
+        except FileNotFoundError:
             return
-        for name in names:
+        except OSError as error:
+            fault(f"cannot list {str(self.root)!r}: {error.strerror}")
+            return
+        for name in filter(_ID.fullmatch, names):
             try:
                 yield self.receipt(name)
-            except CheckpointError:
-                continue
+            except CheckpointError as error:
+                fault(str(error))
 
     def receipt(self, checkpoint_id: str) -> Checkpoint:
         if not _ID.fullmatch(checkpoint_id):
@@ -178,84 +203,3 @@ class CheckpointStore:
     def _unwritten(self, error: OSError) -> CheckpointError:
         reason = f"cannot write a checkpoint in {str(self.root)!r}: {error.strerror}"
         return CheckpointError(HarnessCode.CHECKPOINT_NOT_WRITTEN, reason)
-
-
-class Journey:
-    """One body's line of checkpoints, across runs."""
-
-    def __init__(self, body: LocalBody, shelf: CheckpointStore) -> None:
-        self.boot = body.emulator.save_state()
-        """Where a restart leads."""
-        self._body = body
-        self._shelf = shelf
-        self._rom = body.emulator.cartridge.sha256
-
-    def save(
-        self, label: str | None, continuity: Continuity, memory: bytes | None = None
-    ) -> Checkpoint:
-        now, identity = datetime.now(UTC), self._body.identity
-        packed = files.gzipped(self._body.emulator.save_state())
-        memory = memory and files.gzipped(memory)
-        world = self._body.look().observation.overworld
-        # Microseconds keep the ids of one millisecond in the order of their making.
-        stamp = f"{now:%Y-%m-%dT%H-%M-%S-%fZ}"
-        checkpoint = Checkpoint(
-            checkpoint_id="-".join(filter(None, (stamp, label, secrets.token_hex(6)))),
-            label=label,
-            captured_at=now.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            rom_sha256=self._rom,
-            savestate_sha256=hashlib.sha256(packed).hexdigest(),
-            memory_sha256=hashlib.sha256(memory).hexdigest() if memory else None,
-            position=world.position if world else None,
-            place=world.place if world else None,
-            continuity=continuity,
-            journey_id=identity.journey_id,
-            environment_id=identity.environment_id,
-        )
-        self._shelf.write(checkpoint, packed, memory)
-        return checkpoint
-
-    def newest_first(self) -> Iterator[Checkpoint]:
-        ours = (self._body.identity.journey_id, self._rom)
-        return (c for c in self._shelf.newest_first() if (c.journey_id, c.rom_sha256) == ours)
-
-    def fetch(self, name: str) -> tuple[Checkpoint, bytes]:
-        """The checkpoint with this id, or the journey's newest with this label. It will load."""
-        try:
-            checkpoint, state = self._shelf.read(name)
-        except CheckpointError:
-            if (
-                labelled := next((c for c in self.newest_first() if c.label == name), None)
-            ) is None:
-                raise
-            checkpoint, state = self._shelf.read(labelled.checkpoint_id)
-        if checkpoint.rom_sha256 != self._rom:
-            reason = f"{checkpoint.checkpoint_id} was saved from another cartridge"
-            raise CheckpointError(HarnessCode.CHECKPOINT_ROM_MISMATCH, reason)
-        try:
-            self._body.emulator.fork().load_state(state)
-        except ClankieError as error:
-            reason = f"the state in {checkpoint.checkpoint_id} is {error}"
-            raise CheckpointError(HarnessCode.CHECKPOINT_SAVESTATE_CORRUPT, reason) from None
-        return checkpoint, state
-
-    def memory(self, checkpoint: Checkpoint) -> bytes | None:
-        return self._shelf.memory(checkpoint)
-
-    def restore(self, state: bytes) -> None:
-        self._body.emulator.load_state(state)
-
-    def resume(self, name: str | None = None) -> tuple[Checkpoint | None, list[str]]:
-        """Begin from `name`, or the newest sound checkpoint. Also says why any were skipped."""
-        faults = []
-        for candidate in [name] if name else (c.checkpoint_id for c in self.newest_first()):
-            try:
-                checkpoint, state = self.fetch(candidate)
-            except CheckpointError as error:
-                if name:
-                    raise
-                faults.append(str(error))
-            else:
-                self._body.begin_from(state)
-                return checkpoint, faults
-        return None, faults

@@ -46,7 +46,7 @@ class LocalBody(Body):
         limits: Limits | None = None,
         profile: str = "main",
     ) -> None:
-        self._seed = seed = None if seed is None else _checked(seed)
+        self.seed = seed = None if seed is None else _checked(seed)
         if not (isinstance(profile, str) and profile.isprintable() and 0 < len(profile) <= 40):
             raise ClankieError(f"a profile is a name of 1 to 40 characters, not {profile!r}")
         if not isinstance(limits, Limits | None):
@@ -107,15 +107,15 @@ class LocalBody(Body):
         """An independent copy. An action that ran out of budget does not go on in it."""
         twin, state = copy.copy(self), self.emulator.save_state()
         twin.emulator, twin._seen = self.emulator.fork(), None
-        twin._session = _core.Session(twin.emulator._native, self._seed, self.symbols)
+        twin._session = _core.Session(twin.emulator._native, self.seed, self.symbols)
         # Opening planted the seed again.
         twin.emulator.load_state(state)
         return twin
 
     def reseed(self, seed: int) -> None:
         self._decoded()
-        self._seed = _checked(seed)
-        self._session.reseed(self._seed)
+        self.seed = _checked(seed)
+        self._session.reseed(self.seed)
 
     def inspect(self) -> Inspection:
         return Inspection.model_validate_json(self._decoded().inspect(self.emulator._native))
@@ -125,9 +125,12 @@ class LocalBody(Body):
             raise ClankieError(f"{self.identity.title} is not decoded")
         return self.decoder
 
-    def begin_from(self, state: bytes) -> None:
-        """Start from here instead. The seed is not planted again: the game's luck carries on."""
+    def begin_from(self, state: bytes, *, reseed: bool = False) -> None:
+        """Start from here instead. The game's luck carries on, unless the seed is planted again."""
         self.emulator.load_state(state)
+        if reseed and self.seed is not None:
+            self._session.reseed(self.seed)
+            state = self.emulator.save_state()
         start = {**self.identity.start, "frame": self.emulator.frame, "input": []}
         self.identity = replace(self.identity, start=start, start_state=state)
 

@@ -1,13 +1,15 @@
 """The `clankie` command. Each command imports what it needs as it runs, so that help is quick."""
 
+import errno
 import io
+import os
 import sys
 from typing import Annotated
 
 import typer
 
 import clankie
-from clankie.cli import batch, bench, credential, journal, mcp, options, play, repl, rom
+from clankie.cli import batch, bench, checkpoint, credential, journal, mcp, options, play, repl, rom
 from clankie.cli.output import printable
 from clankie.errors import ClankieError
 
@@ -28,7 +30,17 @@ def run(command: typer.Typer, name: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        command(prog_name=name)
+        try:
+            command(prog_name=name)
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        if error.errno != errno.ENOSPC:
+            raise
+        # Else Python would try to write the rest again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        print(f"{name}: cannot write the output: {error.strerror}", file=sys.stderr)
+        sys.exit(2)
     except ClankieError as error:
         print(f"{name}: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
@@ -58,6 +70,7 @@ app.command(cls=options.Grouped)(mcp.mcp)
 app.command(cls=batch.OptionalAddress)(batch.batch)
 app.command()(rom.rom)
 app.add_typer(journal.app, name="journal")
+app.add_typer(checkpoint.app, name="checkpoint")
 app.add_typer(bench.app, name="bench")
 app.add_typer(credential.app, name="credential")
 

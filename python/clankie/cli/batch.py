@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 from clankie._support import defaults
 from clankie.cli import options
-from clankie.cli.output import print_json
+from clankie.cli.output import print_json, warn
 from clankie.errors import ClankieError
 
 _YEAR = 365 * 86_400
@@ -104,6 +104,9 @@ def batch(
     with open_store(out, max_cost) as store:
         totals = play_missing(planned, store, settings)
         groups = summarise(planned, store)
+        torn = sum(bool(row.get("recordsLost")) for row in store.results)
+    if torn:
+        warn(f"{torn} of the runs lost journal records, and may not replay: see recordsLost")
     if as_json:
         print_json({**totals, "groups": groups})
     else:

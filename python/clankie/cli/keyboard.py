@@ -6,10 +6,20 @@ from contextlib import suppress
 
 import trio
 
+from clankie.errors import ClankieError
 from clankie.loop.interjections import Interjections
 
 _STDIN = 0
 _LONGEST_LINE = 1 << 16
+
+
+def wanted(asked: bool | None) -> bool:
+    """By default, lines are passed on if they come from a terminal."""
+    if os.name != "posix":
+        if asked:
+            raise ClankieError("--listen needs a Unix terminal or pipe: use --watch and its box")
+        return False
+    return os.isatty(_STDIN) if asked is None else asked
 
 
 async def listen(interjections: Interjections) -> None:

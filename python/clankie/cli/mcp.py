@@ -2,11 +2,15 @@
 
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from clankie._support.extras import require
 from clankie.cli import options
 from clankie.run.options import CheckpointOptions, GameOptions, Options, WorldOptions, check_options
+
+if TYPE_CHECKING:
+    from clankie.body import Body
+    from clankie.loop.saves import Saves
 
 
 @options.with_flags(
@@ -37,5 +41,12 @@ def mcp(
         if not (chosen["resume"] or chosen["profile"] or chosen["checkpoint_dir"]):
             scratch = stack.enter_context(TemporaryDirectory(prefix="clankie-"))
             chosen.update({"checkpoint_dir": scratch, "autosave": 0})
-        body = open_body(rom, chosen)
-        trio.run(serve, DrivenRun(body, chosen, open_journey(body, chosen)))
+
+        def opened() -> "tuple[Body, Saves]":
+            body = open_body(rom, chosen)
+            return body, open_journey(body, chosen)
+
+        body, saves = opened()
+        trio.run(
+            serve, DrivenRun(body, chosen, saves, opened if chosen["resume"] is True else None)
+        )

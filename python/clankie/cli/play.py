@@ -1,7 +1,6 @@
 """`clankie play`"""
 
 import json
-import os
 import signal
 import sys
 from contextlib import redirect_stdout, suppress
@@ -9,8 +8,9 @@ from typing import Annotated, Literal, Unpack
 
 from typer import Exit, Option
 
+from clankie._support import signals
 from clankie.cli import options
-from clankie.cli.output import print_json
+from clankie.cli.output import print_json, printable, warn
 from clankie.errors import ClankieError
 from clankie.run.options import GROUPS, Options
 
@@ -72,7 +72,8 @@ def play(
 
     if watch:
         from clankie.watch import Watch
-
+    elif port:
+        raise ClankieError("--port is that of the page which --watch serves: add --watch")
     mind, until = str(given["mind"]), given["until"]
     for_models = ("base_url", "prompt", "params", "price", "record")
     if any(map(given.get, for_models)) and not provider_of(mind) and not given["voice"]:
@@ -86,9 +87,12 @@ def play(
         playthrough = prepare(rom, **given)
         commentary = Commentary(playthrough.body.identity, name, given["turns"], quiet=as_json)
         playthrough.narrator.sinks.append(commentary)
-        if os.isatty(0) if listen is None else listen:
+        if keyboard.wanted(listen):
             playthrough.listener = keyboard.listen
-        signal.signal(signal.SIGTERM, lambda *_: playthrough.stop())
+        for asks_to_stop in set(signals.stopping()) - {signal.SIGINT}:
+            signal.signal(asks_to_stop, lambda *_: playthrough.stop())
+        if playthrough.saves.resumed and not as_json:
+            print(f"going on from {printable(playthrough.saves.resumed)}", file=sys.stderr)
         with suppress(KeyboardInterrupt), commentary:
             if watch:
                 page = Watch(playthrough, name, commentary.turn)
@@ -103,7 +107,9 @@ def play(
         print_json(run.model_dump(mode="json"))
     else:
         commentary.summary(run, missed)
-    if missed or run.error is not None:
+    if unsaved := run.saves_lost and run.checkpoint_id is None:
+        warn("the last save was lost, so --resume cannot go on from where this run ended")
+    if missed or unsaved or run.error is not None:
         raise Exit(1)
 
 

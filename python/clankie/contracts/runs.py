@@ -45,3 +45,5 @@ class Run(Model):
     """The save made as the run ended."""
     records_lost: int = 0
     """Journal lines, pictures and events that could not be written."""
+    saves_lost: int = 0
+    """Automatic saves that could not be written."""

@@ -4,7 +4,8 @@ import logging
 from itertools import islice
 from typing import NamedTuple, assert_never
 
-from clankie.body.checkpoints import Checkpoint, CheckpointError, Continuity, Journey
+from clankie.body.checkpoints import Checkpoint, CheckpointError, Continuity
+from clankie.body.journey import Journey
 from clankie.contracts import Decision, LoadCheckpoint, RestartGame, SaveCheckpoint, Status
 from clankie.contracts.actions import CHECKPOINT_ACTIONS, CheckpointAction
 from clankie.contracts.results import HarnessCode, Refusal, Report
@@ -41,6 +42,10 @@ class Saves:
         self._journey = journey
         self._autosave = autosave
 
+    def belong_to(self, run_id: str) -> None:
+        if self._journey:
+            self._journey.run_id = run_id
+
     def take(self, action: CheckpointAction, memory: RunMemory, decision: Decision) -> Handled:
         try:
             if not (self._journey and self.offered):
@@ -60,7 +65,7 @@ class Saves:
         if not (self._journey and self._autosave):
             return None
         try:
-            return self._journey.save(label, memory.continuity(), memory.export()).checkpoint_id
+            return _save(self._journey, label, memory.continuity(), memory)
         except CheckpointError as error:
             if not self.lost:
                 _log.warning("a save was lost, and play goes on: %s", error)
@@ -77,25 +82,30 @@ def learned_in(journey: Journey, checkpoint: Checkpoint) -> Learned | None:
         return None
 
 
+def _save(journey: Journey, label: str | None, now: Continuity, memory: RunMemory) -> str:
+    return journey.save(label, now, memory.export(), memory.turns).checkpoint_id
+
+
 def _take(
     journey: Journey, action: CheckpointAction, memory: RunMemory, now: Continuity
 ) -> Handled:
-    done, learned = Report(status=Status.COMPLETED, input=[]), None
+    done, learned, loaded = Report(status=Status.COMPLETED, input=[]), None, None
     match action:
         case SaveCheckpoint():
-            saved = journey.save(action.label, now, memory.export()).checkpoint_id
+            saved = _save(journey, action.label, now, memory)
             return Handled(done, f"saved checkpoint {saved}", saved)
         case LoadCheckpoint():
             if action.checkpoint_id is None:
                 return Handled(done, _listing(journey))
             checkpoint, state = journey.fetch(action.checkpoint_id)
+            loaded = checkpoint.checkpoint_id
             effect, learned = f"rewound to {_named(checkpoint)}", learned_in(journey, checkpoint)
         case RestartGame():
             state, effect = journey.boot, "restarted the game"
         case _:
             assert_never(action)
-    saved = journey.save("before-rewind", now, memory.export()).checkpoint_id
-    journey.restore(state)
+    saved = _save(journey, "before-rewind", now, memory)
+    journey.restore(state, loaded)
     if learned:
         memory.rewind(learned)
     return Handled(done, f"{effect}; the game as it was is saved as {saved}", saved, state)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Protocol
 
@@ -34,9 +34,17 @@ class DrivenRun:
     and that should leave no journal.
     """
 
-    def __init__(self, body: Body, options: Options, saves: Saves | None = None) -> None:
-        options = {**options, "mind": self, "turns": sys.maxsize}
-        self.playthrough = assemble(body, options, saves, driven_by="mcp")
+    def __init__(
+        self,
+        body: Body,
+        options: Options,
+        saves: Saves | None = None,
+        reopen: Callable[[], tuple[Body, Saves]] | None = None,
+    ) -> None:
+        """`reopen` gives the game as it is by the first call, as others may have played on."""
+        self._options: Options = {**options, "mind": self, "turns": sys.maxsize}
+        self._reopen = reopen
+        self.playthrough = assemble(body, self._options, saves, driven_by="mcp")
         self._send, self._receive = trio.open_memory_channel[Decision](1)
         self._idle: trio.Event | None = None
         self._turn: Turn | None = None
@@ -81,6 +89,11 @@ class DrivenRun:
 
     async def _ready(self) -> None:
         if self._idle is None:
+            if self._reopen:
+                body, saves = self._reopen()
+                paused = self.playthrough.lifecycle.session.paused
+                if saves.resumed != self.playthrough.saves.resumed and not paused:
+                    self.playthrough = assemble(body, self._options, saves, driven_by="mcp")
             self._idle = trio.Event()
             self._nursery.start_soon(self._play)
         # A call that was cancelled may have left its action running.

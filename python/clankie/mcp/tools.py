@@ -1,6 +1,7 @@
 """The tools: one for each action, the queries, and the six of the original Clankie."""
 
 import base64
+import hashlib
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from pydantic import Field
 from clankie.contracts import Decision, LoadCheckpoint, Mode, SaveCheckpoint, Status, View, actions
 from clankie.contracts.base import Request, as_tool
 from clankie.contracts.parsing import parse_action
+from clankie.emulator import WORK_RAM
 from clankie.errors import ClankieError
 from clankie.journal.lines import KINDS
 from clankie.journal.records import Turn
@@ -22,6 +24,17 @@ from clankie.minds.picture import labelled_png
 Arguments = dict[str, Any]
 R = TypeVar("R", bound=Request)
 
+_Kind = Literal[
+    "scene",
+    "overworld",
+    "battle",
+    "dialog",
+    "menu",
+    "party",
+    "inventory",
+    "danger",
+    "frame_reference",
+]
 _PICTURE = {
     "type": "boolean",
     "description": "Also return the screen. Left out, it comes only if the screen is not decoded.",
@@ -81,10 +94,8 @@ class Boxes(Request):
 class ObserveKind(Request):
     """For programs: the decoded state as a JSON array, and the screen. Models use observe."""
 
-    kind: Literal["scene", "overworld", "battle", "dialog", "menu", "party", "inventory"] | None = (
-        None
-    )
-    """Left out: all that apply."""
+    kind: _Kind | None = None
+    """Left out: all that apply, but for the last two."""
 
 
 class StartAction(Request):
@@ -161,7 +172,22 @@ class _Calls:
             for part, kind in KINDS.items()
             if parts[part] is not None and given.kind in (None, kind)
         ]
+        if given.kind in ("danger", "frame_reference"):
+            data = _danger(view) if given.kind == "danger" else self._frame_reference(view)
+            found = [{"kind": given.kind, "frame": parts["frame"], "data": data}]
         return answer(json.dumps(found, ensure_ascii=False), view.frame_png)
+
+    def _frame_reference(self, view: View) -> Arguments:
+        picture = hashlib.sha256(view.frame_png or b"").hexdigest()
+        emulator = self._session.playthrough.body.emulator
+        ram = emulator and b"".join(emulator.read(*region) for region in WORK_RAM)
+        return {
+            "artifactId": picture,
+            "uri": f"artifact://clankie/frames/{picture}",
+            "framebufferSha256": picture,
+            "ramStateSha256": hashlib.sha256(ram).hexdigest() if ram else None,
+            "summary": f"the PNG of frame {view.observation.frame}, which comes with this answer",
+        }
 
     async def start_action(self, given: StartAction) -> CallToolResult:
         turn, view = await self._take(given.action)
@@ -169,6 +195,12 @@ class _Calls:
         report.pop("input", None)
         seen = view.observation.model_dump(mode="json")
         result = {**report, "effect": turn.past.effect, "observation": seen}
+        world = seen["overworld"] or {}
+        if refusal := report.get("refusal"):
+            result |= {"errorCode": refusal["code"], "message": refusal["reason"]}
+        else:
+            result["outcome"] = {"frame": seen["frame"], "mode": seen["scene"]["mode"]}
+            result["outcome"] |= {key: world[key] for key in ("position", "facing") if world}
         return answer(json.dumps(result, ensure_ascii=False), data=result)
 
     async def pause(self, given: Pause) -> CallToolResult:
@@ -183,6 +215,16 @@ class _Calls:
 
     async def _take(self, action: Arguments) -> tuple[Turn, View]:
         return await self._session.act(Decision(action=parse_action(action)))
+
+
+def _danger(view: View) -> Arguments:
+    certain = view.observation.scene.mode is not Mode.UNKNOWN
+    return {
+        "severity": "low",
+        "code": "policy_boundary" if certain else "uncertain_state",
+        "summary": "the screen is decoded" if certain else "the screen is not decoded",
+        "stateCertain": certain,
+    }
 
 
 def _account(turn: Turn, view: View) -> str:

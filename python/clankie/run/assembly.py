@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Unpack
 import trio
 
 from clankie.body import Body
-from clankie.body.checkpoints import CheckpointStore, Continuity, Journey
+from clankie.body.checkpoints import CheckpointStore, Continuity
+from clankie.body.journey import Journey
 from clankie.body.local import LocalBody
 from clankie.contracts import Run
 from clankie.emulator import Source
@@ -158,8 +159,9 @@ def open_journey(body: LocalBody, given: Options) -> Saves:
             saves.learned = learned_in(journey, checkpoint)
         else:
             _log.warning(
-                "%s has no checkpoint of %s, so the game starts afresh",
+                "%s has no %scheckpoint of %s, so the game starts afresh",
                 body.identity.journey_id,
+                "readable " if faults else "",
                 body.identity.title,
             )
     return saves

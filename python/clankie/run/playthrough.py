@@ -96,6 +96,7 @@ class Playthrough:
         }
         folder = options["journal_dir"]
         self.journal = Journal(identity, None if folder is None else Path(folder), header)
+        self.saves.belong_to(self.journal.run_id)
         self.lifecycle = RunLifecycle(body, self.journal, frozen=options["frozen"])
 
     def stop(self) -> None:
@@ -269,6 +270,7 @@ class Playthrough:
             usage=self.budget.spent,
             coherence=memory.coherence.score,
             checkpoint_id=saved,
+            saves_lost=self.saves.lost,
         )
         self.result = self.lifecycle.settle(
             Summary(

@@ -145,7 +145,9 @@ impl Reader {
         match d.facts.transcript.last_mut() {
             Some(last)
                 if now.scrolled
-                    && before.as_ref().is_some_and(|before| before.lines.last() == now.lines.first()) =>
+                    && before
+                        .as_ref()
+                        .is_some_and(|before| before.lines.last() == now.lines.first()) =>
             {
                 now.lines[1..].iter().for_each(|line| last.extend([" ", line]));
             }

@@ -9,6 +9,7 @@ use pyo3::sync::MutexExt;
 use pyo3::types::PyBytes;
 
 use super::ClankieError;
+use super::forking::detached;
 use crate::buttons::Buttons;
 use crate::emulator::{self, Cartridge, Emulator, Engine, HEIGHT, Speed, WIDTH};
 
@@ -22,7 +23,7 @@ pub struct PyCartridge(pub(super) Cartridge);
 impl PyCartridge {
     #[new]
     fn new(py: Python, image: &[u8]) -> PyResult<Self> {
-        Ok(Self(py.detach(|| Cartridge::new(image))?))
+        Ok(Self(detached(py, || Cartridge::new(image))?))
     }
 
     #[getter]
@@ -69,7 +70,7 @@ impl PyEmulator {
         py: Python,
         work: impl FnOnce(&mut Emulator) -> T + Send,
     ) -> T {
-        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+        detached(py, || work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 
     /// For work too brief to be worth releasing the GIL.
@@ -84,7 +85,7 @@ impl PyEmulator {
     fn new(py: Python, cartridge: &PyCartridge, speed: &str) -> PyResult<Self> {
         let speed =
             choose("speed", speed, &[("turbo", Speed::Turbo), ("accurate", Speed::Accurate)])?;
-        Ok(Self(Mutex::new(py.detach(|| Emulator::new(cartridge.0.clone(), speed))?)))
+        Ok(Self(Mutex::new(detached(py, || Emulator::new(cartridge.0.clone(), speed))?)))
     }
 
     #[getter]
@@ -209,7 +210,7 @@ impl PyEmulator {
 #[pyfunction]
 pub fn encode_png(py: Python, rgb: &[u8]) -> PyResult<Vec<u8>> {
     let rgb = rgb.try_into().map_err(|_| ClankieError::new_err("not a picture of the screen"))?;
-    Ok(py.detach(|| emulator::encode_png(rgb)))
+    Ok(detached(py, || emulator::encode_png(rgb)))
 }
 
 fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> PyResult<T> {

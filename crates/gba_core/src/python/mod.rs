@@ -2,6 +2,7 @@
 
 mod decoder;
 mod emulator;
+mod forking;
 mod session;
 mod vector;
 
@@ -17,6 +18,7 @@ impl From<crate::emulator::Error> for PyErr {
 
 #[pymodule]
 fn _core(module: &Bound<PyModule>) -> PyResult<()> {
+    forking::register(module.py())?;
     module.add("TIMING_VERSION", crate::emulator::TIMING_VERSION)?;
     module.add("MAX_CARTRIDGE_SIZE", crate::emulator::MAX_CARTRIDGE_SIZE)?;
     module.add("MAX_FILE_SIZE", crate::emulator::MAX_FILE_SIZE)?;

@@ -9,6 +9,7 @@ use pyo3::sync::MutexExt;
 use super::ClankieError;
 use super::decoder::PyDecoder;
 use super::emulator::{PyEmulator, button};
+use super::forking::detached;
 use crate::buttons::Buttons;
 use crate::vector::{Decoding, Discoveries, Lens, Reading, Stepper, Stride, Task};
 
@@ -86,7 +87,7 @@ impl PyStepper {
                 decoding: game.map(|game| Decoding { game, discoveries, reading }),
             })
             .collect();
-        py.detach(|| self.stepper.step(tasks))?;
+        detached(py, || self.stepper.step(tasks))?;
         let batches = (batches.into_iter().zip(shapes))
             .map(|(batch, shape)| PyArray1::from_vec(py, batch).reshape(shape));
         let shape = [count, Reading::default().len()];
