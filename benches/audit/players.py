@@ -9,7 +9,16 @@ _BUTTONS: dict[actions.Button, int] = {"a": 6, "b": 5, "start": 2, "select": 1, 
 _BUTTONS |= {"up": 4, "down": 4, "left": 4, "right": 4}
 _OUT_OF_PLACE = 0.08
 _RAW = ("button_press", "button_press", "button_press", "frame_advance")
-_ERRANDS = ("push", "fly_to", "heal", "fish", "swap_members", "give_item", "deposit", "withdraw")
+_ERRANDS: tuple[str, ...] = (
+    "push",
+    "fly_to",
+    "heal",
+    "fish",
+    "swap_members",
+    "give_item",
+    "deposit",
+    "withdraw",
+)
 _ERRANDS += ("set_options",)
 
 

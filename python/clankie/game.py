@@ -262,5 +262,6 @@ def open(  # noqa: A001
     journey = Journey(body, CheckpointStore(Path(checkpoint_dir) if checkpoint_dir else None))
     found, _ = journey.resume(checkpoint)
     game = Game(body)
-    game._memory.resume(found and found.continuity, found and learned_in(journey, found))
+    if found:
+        game._memory.resume(found.continuity, learned_in(journey, found))
     return game

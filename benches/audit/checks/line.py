@@ -29,8 +29,8 @@ _ENDINGS = {
     "the opponent fled": "opponent_fled",
 }
 _PASSAGES = (
-    "(cut the tree|smashed the rock|began to surf|climbed the waterfall|dived|opened the door) at .+",
-    "(fell through the floor|stepped on the switch|turned a gate) at .+",
+    "(cut the tree|smashed the rock|began to surf|climbed the waterfall|dived) at .+",
+    "(opened the door|fell through the floor|stepped on the switch|turned a gate) at .+",
     "(surfaced|were carried|pushed the boulder) from .+",
     "used Strength|worked the lift|.+ sent you to .+",
 )

@@ -33,7 +33,9 @@ impl Contracts {
                 contracts.classes.extend(open.clone().zip(Some(class)));
             } else if let Some(inner) = line.strip_prefix("    ") {
                 let class = open.as_ref().and_then(|name| contracts.classes.get_mut(name));
-                class.into_iter().for_each(|class| class.members.extend(member(inner)));
+                if let Some(class) = class {
+                    class.members.extend(member(inner));
+                }
             } else {
                 open = None;
                 contracts.aliases.extend(member(&line).map(|alias| (alias.name, alias.text)));

@@ -79,7 +79,7 @@ fn fits(
         ("str" | "String", _, Shape::Named(words)) => contracts.words(words).is_some(),
         (_, _, Shape::Named(model)) => {
             if contracts.class(model).is_some() || contracts.words(model).is_some() {
-                proofs.push(proof(stored, model));
+                proofs.push(proof(stored, *model));
             }
             true
         }
@@ -91,7 +91,7 @@ fn is_integer(name: &str) -> bool {
 }
 
 /// Compiles only if `stored` has been held to `model` in its turn.
-fn proof(stored: &Type, model: impl ToString) -> TokenStream {
+fn proof(stored: &Type, model: &(impl ToString + ?Sized)) -> TokenStream {
     let mark = crate::mark_name(&model.to_string());
     quote!(const _: () = <#stored>::#mark;)
 }

@@ -28,8 +28,8 @@ def list_checkpoints(
         print_json([checkpoint.model_dump(mode="json") for checkpoint in found])
         return
     rows = (
-        (it.checkpoint_id, it.journey_id, it.run_id, it.turn, it.parent, it.place, *last)
+        (it.checkpoint_id, it.journey_id, it.run_id, it.turn, it.parent, it.place, reached)
         for it in found
-        for last in [(it.milestones or [None])[-1:]]
+        for reached in (it.milestones or [""])[-1:]
     )
     print_table(_HEADERS, (["" if cell is None else str(cell) for cell in row] for row in rows))

@@ -159,7 +159,7 @@ impl MenuScript {
         d.facts.selection.clone_from(&self.selection);
         match &self.proof {
             Proof::Gained { item, count } => {
-                d.facts.bought = Some(held(d, item).saturating_sub(*count))
+                d.facts.bought = Some(held(d, item).saturating_sub(*count));
             }
             Proof::Sold { item, count } => d.facts.sold = Some(count.saturating_sub(held(d, item))),
             _ => {}

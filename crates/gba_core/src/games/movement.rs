@@ -208,11 +208,9 @@ impl Atlas<'_> {
                 }));
             }
             _ if tile.solid || fenced(map, from, direction, tile) => {}
-            _ if matches!(tile.ground, Ground::Water | Ground::DeepWater) => {
-                if !from.surfing && from.elevation == SHORE && !from.is_level_with(tile) {
-                    let stride = onto(Means::Surf);
-                    found.push(Stride { to: Footing { surfing: true, ..stride.to }, ..stride });
-                }
+            _ if !from.surfing && from.can_fish(tile) => {
+                let stride = onto(Means::Surf);
+                found.push(Stride { to: Footing { surfing: true, ..stride.to }, ..stride });
             }
             _ if north && tile.ground == Ground::Waterfall && from.surfing => {
                 found.extend(climb(map, by(Means::Waterfall), tile.ground));

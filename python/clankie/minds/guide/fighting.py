@@ -12,6 +12,9 @@ from clankie.minds.guide.player import Player, health
 BALLS = ("ultra-ball", "great-ball", "poke-ball")
 _BOOSTS = ("x-special", "x-attack")
 _MOST_BOOSTS = 4
+_ROARERS = ("mightyena", "onix")
+"""They would drive the fighter out, and its raised stats with it."""
+_MOST_SWITCHES = 7
 _THROWS = 8
 _ESCAPES = 3
 _SURE = 1.35
@@ -108,15 +111,26 @@ class Fight:
 
     def _boost(self, player: Player, fighter: Member) -> Action | None:
         """In the League, raised stats end each fight sooner, and so spare PP and potions."""
-        used = self._stint
-        early = sum(isinstance(order, UseMove) for order in used) < 2 and health(fighter) > 0.5
+        used, early = self._orders, self._given(UseMove) < 2 and not self._given(SwitchTo)
         if not (player.last_map.endswith(("-room", "hall-4")) and early):
             return None
-        wanted = {"x-speed": 1, player.first_held(*_BOOSTS): _MOST_BOOSTS}
-        wanted["x-accuracy"] = any(aim(move) < 0.8 for move in fighter.moves or ())
+        if player.seen.battle and player.seen.battle.opponent.species_slug in _ROARERS:
+            return None
+        wanted = {"guard-spec": 1, "x-speed": 1, player.first_held(*_BOOSTS): _MOST_BOOSTS}
+        wanted["x-accuracy"] = any(aim(move) < 0.85 for move in fighter.moves or ())
         due = (item for item in wanted if item and used.count(UseItem(item=item)) < wanted[item])
-        item = player.first_held(*due) if fighter == player.strongest else None
-        return UseItem(item=item) if item else None
+        # The Champion's share is kept for the Champion.
+        last = player.last_map.endswith(("champions-room", "hall-4")) or player.has("lance")
+        spare = (item for item in due if last or player.count(item) > 2 * wanted[item])
+        if not (item := player.first_held(*spare)) or fighter != player.strongest:
+            return None
+        if self._hardest_hit > fighter.max_hp * 0.35 and not self._given(UseMove):
+            # The hardest blows of all weaken with their user's health.
+            self._hardest_hit //= 2
+            return None
+        if fighter.current_hp > self._hardest_hit * 1.5 + fighter.max_hp * 0.15:
+            return UseItem(item=item)
+        return medicine.potion(player, fighter) if sum(map(_is_dose, used)) < _MOST_BOOSTS else None
 
     @property
     def _stint(self) -> list[Action]:
@@ -134,6 +148,12 @@ class Fight:
 
     def _aid(self, player: Player, fighter: Member, ends_it: bool) -> Action | None:
         strongest = player.strongest
+        # What is spent on a battle that is lost is missed in the next try.
+        spent = (
+            strongest and not medicine.stamina(strongest) and not medicine.ether(player, strongest)
+        )
+        if spent or self._given(SwitchTo) > _MOST_SWITCHES:
+            return None
         if strongest and strongest.level > fighter.level * 1.3:
             # An HM's carrier is out. Its turns are best spent on the one who can win.
             if not strongest.current_hp:

@@ -17,6 +17,8 @@ _EFFECTS = {
 }
 _SHARES = {effect: share for share, effects in _EFFECTS.items() for effect in effects.split()}
 """How much of its power a move is good for in a turn, given its charging, recoil or many hits."""
+_COVERAGE = {"ice": 2.5, "dark": 1.7}
+"""These hit what the League has most of, and what water does not."""
 _UNSTATED_POWER = 25
 """For the moves whose power is given as 1, since it depends on something else."""
 
@@ -35,9 +37,13 @@ def aim(move: Move) -> float:
     return (move.accuracy or 100) / 100
 
 
+def _lasting(move: Move) -> float:
+    return min(move.max_pp / 15, 1.3) ** 0.4 * _COVERAGE.get(move.type_id or "", 1)
+
+
 def worth(moves: Iterable[Move], member: Member) -> float:
     """Of a set of moves. A second move of one type adds little."""
-    rated = [(force(m, member) * aim(m) * min(m.max_pp / 15, 1.3) ** 0.4, m.type_id) for m in moves]
+    rated = [(force(m, member) * aim(m) * _lasting(m), m.type_id) for m in moves]
     total, types = 0.0, set()
     for rating, kind in sorted(rated, key=lambda pair: -pair[0]):
         total += rating * (0.25 if kind in types else 1)

@@ -7,17 +7,20 @@ from dataclasses import dataclass
 from clankie.contracts import Action, Buy, Heal, SelectMenuEntry, Sell, SetOptions, UseItem
 from clankie.minds.guide.medicine import stamina
 from clankie.minds.guide.player import Player, Script, health
-from clankie.minds.guide.travel import Fly, Talk, perform
+from clankie.minds.guide.travel import Fly, Route, Talk, perform
 
 _TREASURES = ("nugget", "star-piece", "big-pearl", "pearl", "stardust", "big-mushroom")
 _POOR = 500
+_GROWN = 57
+"""The level from which no TM that is left will be wanted."""
 
 
 class Shop:
-    """Top the bag up to these counts, in this order, as far as the money goes."""
+    """Top the bag up to these counts, in this order, each with up to two thirds of the money."""
 
-    def __init__(self, place: str, x: int, y: int, **wanted: int) -> None:
-        self.place, self._clerk = place, Talk(place, x, y)
+    def __init__(self, place: str, x: int, y: int, *road: str, **wanted: int) -> None:
+        """`road` leads there from the town, where that is not one step."""
+        self.place, self._clerk, self._road = place, Talk(place, x, y), Route((*road, place))
         self._wanted = {item.replace("_", "-"): count for item, count in wanted.items()}
 
     def run(self, player: Player) -> Script:
@@ -26,18 +29,21 @@ class Shop:
             return True
         if player.knows("fly"):
             yield from Fly(self.place.partition("/")[0]).run(player)
+        if len(self._road.road) > 1:
+            yield from self._road.run(player)
         player.shopping = self._trade(player)
         return (yield from self._clerk.run(player))
 
     def _trade(self, player: Player) -> Iterator[Action]:
-        for treasure in filter(player.count, _TREASURES):
+        discs = [it.id for it in player.items if it.id and it.id.startswith("tm") and it.teaches]
+        for treasure in filter(player.count, [*_TREASURES, *discs * (player.level >= _GROWN)]):
             yield Sell(item=treasure, quantity=player.count(treasure))
         if player.seen.menu and player.seen.menu.menu_id == "shop-menu":
             yield SelectMenuEntry(entry_id="buy")
         for item, count in self._wanted.items():
             ware = player.seen.menu and player.seen.menu.entry(item)
             if ware and (price := int(re.sub(r"\D", "", ware.detail or "") or 0)):
-                quantity = min(count - player.count(item), _money(player) // price)
+                quantity = min(count - player.count(item), _money(player) * 2 // 3 // price)
                 if quantity > 0:
                     yield Buy(item=item, quantity=quantity)
 

@@ -94,7 +94,8 @@ impl RouteMemory {
         let Some(mut bar) = self.challenge.take().filter(|_| undecided) else { return };
         for text in &d.facts.transcript {
             if bar.said.len() < LONGEST_QUOTE && !bar.said.ends_with(text) {
-                bar.said = format!("{} {text}", bar.said).trim_start().to_owned();
+                let gap = if bar.said.is_empty() { "" } else { " " };
+                bar.said.extend([gap, text]);
             }
         }
         let Some(player) = d.player().filter(|_| d.scene.control == Control::Free) else {

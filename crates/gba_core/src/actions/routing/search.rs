@@ -103,7 +103,7 @@ impl<'a> Planner<'a> {
     pub fn open_exits(&self, start: Footing, map: MapKey) -> Vec<Stride> {
         let mut exits = Vec::new();
         let mut note = |stride: &Stride| {
-            exits.extend((stride.from.map == map && stride.leaves_map()).then_some(*stride))
+            exits.extend((stride.from.map == map && stride.leaves_map()).then_some(*stride));
         };
         self.search(start, &[], &|_| true, DOUBTFUL, &mut note);
         exits

@@ -416,9 +416,9 @@ fn ambush(d: &mut Driver, walker: &mut Walker, goal: Goal) -> Step<bool> {
         walker.goal = Goal { aim: Aim::Tile(spot), ..goal };
         Some((spot.step(way), way, walker.replan(d).ok()?))
     });
-    let walked = found.map(|(mark, way, strides)| walker.walk(d, strides).map(|()| (mark, way)));
+    let outcome = found.map(|(mark, way, strides)| walker.walk(d, strides).map(|()| (mark, way)));
     walker.goal = goal;
-    let Some((mark, way)) = walked.transpose()? else { return Ok(false) };
+    let Some((mark, way)) = outcome.transpose()? else { return Ok(false) };
     face(d, way)?;
     let comes = |who: Occupant| who.at == mark && who.leaving != mark;
     d.wait(ROUND_FRAMES, |d| d.scene.control != Control::Free || find(d).is_some_and(comes))

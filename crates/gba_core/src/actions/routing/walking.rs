@@ -274,7 +274,7 @@ impl<'a> Walker<'a> {
         let wired = self
             .map(d, before.map)
             .is_some_and(|map| map.tripwire(before.at).is_some() && stride.warp != Some(before.at));
-        if (stride.warp.is_none() && !lands) || (wired && !lands) || !reached {
+        if (!lands && (stride.warp.is_none() || wired)) || !reached {
             return self.sit_out(d);
         }
         self.last = None;

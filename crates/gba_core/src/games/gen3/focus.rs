@@ -130,6 +130,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// What the game waits for where no known menu or page listens. `None` if it is busy.
+    #[expect(clippy::match_same_arms, reason = "their order matters")]
     fn unlisted(&self, text_box: Option<TextBox<'a>>) -> Option<Focus<'a>> {
         let scripted = self.screen == Some(Screen::Field)
             && self.m.u8(self.at.script_status) == SCRIPT_RUNNING;
@@ -143,14 +144,13 @@ impl<'a> Snapshot<'a> {
             _ => self.hearing(),
         };
         match (hearing, self.screen, text_box) {
-            (Some(Hearing::Nothing), ..) => None,
+            // The frame does much, as when it loads. A standard menu listens before it is drawn.
+            (Some(Hearing::Nothing), ..) | (None | Some(Hearing::Menu), Some(_), _) => None,
             (Some(Hearing::A), _, Some(text_box)) if text_box.active => {
                 Some(Focus::Text(text_box, self.printer_control(&text_box)))
             }
             (Some(Hearing::A), _, Some(text_box)) => Some(Focus::Text(text_box, Control::Waiting)),
             (_, None, _) => Some(Focus::Unknown),
-            // The frame does much, as when it loads. A standard menu listens before it is drawn.
-            (None | Some(Hearing::Menu), ..) => None,
             (Some(Hearing::List), ..) => self
                 .list()
                 .map(|(data, _)| Focus::Choice(Choice::Task(Task { role: Role::ListInput, data }))),

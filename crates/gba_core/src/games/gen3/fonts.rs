@@ -82,10 +82,12 @@ struct Font {
     rows: usize,
 }
 
+type Pixels = (u128, Range<usize>, Range<usize>);
+
 pub struct Fonts {
     fonts: Vec<Font>,
     /// What has been read lately, by a digest of the pixels and the part. Actions ask on every frame.
-    read: Mutex<FxHashMap<(u128, Range<usize>, Range<usize>), Vec<String>>>,
+    read: Mutex<FxHashMap<Pixels, Vec<String>>>,
 }
 
 /// Where a window has ink: a bit for each pixel, 64 rows to a band.

@@ -64,9 +64,6 @@ const fn own_glyphs(language: Language) -> &'static [(u16, &'static str)] {
 
 /// The text of a glyph. Those from 0x100 are written as `F9 xx`.
 pub fn letter(glyph: u16, language: Language) -> Option<&'static str> {
-    if let Some(&(_, text)) = own_glyphs(language).iter().find(|&&(own, _)| own == glyph) {
-        return Some(text);
-    }
     static PLAIN: std::sync::LazyLock<[Option<&str>; 256]> = std::sync::LazyLock::new(|| {
         std::array::from_fn(|code| match code as u8 {
             0x2C => Some("er"),
@@ -81,6 +78,9 @@ pub fn letter(glyph: u16, language: Language) -> Option<&'static str> {
                 .filter(|&letter| letter != "_"),
         })
     });
+    if let Some(&(_, text)) = own_glyphs(language).iter().find(|&&(own, _)| own == glyph) {
+        return Some(text);
+    }
     match usize::from(glyph) {
         plain @ ..0x100 => PLAIN[plain],
         extra @ ..0x1D0 => EXTRAS.get(extra - 0x100).copied(),

@@ -10,7 +10,10 @@ const PALETTE: u32 = 0x0500_0000;
 
 impl Art for Practice {
     fn all_maps(&self, m: &Memory) -> Vec<MapKey> {
-        (0..).take_while(|&number| Table::Maps.row(m, number).is_some()).map(MapKey).collect()
+        (0..=u16::MAX)
+            .take_while(|&number| Table::Maps.row(m, number).is_some())
+            .map(MapKey)
+            .collect()
     }
 
     fn paint(&self, m: &Memory, key: MapKey) -> Option<Vec<u8>> {

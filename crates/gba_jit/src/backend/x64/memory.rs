@@ -49,7 +49,7 @@ impl Memory for X64 {
                 x64!(self; lea eax, [Rq(base) + offset.wrapping_sub(start) as i32]);
             }
             Operand::Reg(offset) => {
-                x64!(self; lea eax, [Rq(base) + Rq(low(offset)) - start as i32])
+                x64!(self; lea eax, [Rq(base) + Rq(low(offset)) - start as i32]);
             }
         }
         if transfer.width != Width::Words {

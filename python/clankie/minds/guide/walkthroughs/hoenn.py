@@ -1,7 +1,7 @@
 """Emerald."""
 
 from clankie.minds.guide.puzzles import Beams, Ice
-from clankie.minds.guide.steps import Inside, Outside, Step, Task, Together, Unless, Walkthrough
+from clankie.minds.guide.steps import Inside, Outside, Step, Together, Unless, Walkthrough
 from clankie.minds.guide.supplies import Feed, Hurry, Rest, Shop, Use
 from clankie.minds.guide.team import Teach, Train, Wilds
 from clankie.minds.guide.travel import Fly, Go, Push, Take, Talk
@@ -37,11 +37,8 @@ _CABLE_CAR = Outside(
     "mt-chimney",
 )
 _STORE = "lilycove-city/department-store"
-_X_ITEMS: tuple[Task | str, ...] = (
-    Fly("lilycove-city"),
-    *(f"{_STORE}-{floor}f" for floor in (1, 2)),
-    Shop(f"{_STORE}-3f", 10, 2, x_attack=24, x_speed=6),
-)
+_FLOORS = (f"{_STORE}-1f", f"{_STORE}-2f")
+_SUPPLIES = Shop(f"{_STORE}-3f", 10, 2, *_FLOORS, x_attack=32, x_speed=8, guard_spec=8)
 
 
 def _mart(town: str, **wanted: int) -> Shop:
@@ -125,7 +122,8 @@ _STORY = (
          _CABLE_CAR, "jagged-pass", "route-112", "lavaridge-town"),
     Step("fourth_badge", "beat Flannery",
          _CABLE_CAR, "jagged-pass", "lavaridge-town",
-         _mart("lavaridge-town", super_potion=10, revive=2), Rest(), Talk("lavaridge-town/gym-1f", 13, 9)),
+         _mart("lavaridge-town", super_potion=10, revive=2), Rest(),
+         Talk("lavaridge-town/gym-1f", 13, 9)),
     Step("fifth_badge", "beat Norman",
          Inside("lavaridge", _mart("lavaridge-town", super_potion=10, great_ball=6)),
          "mauville-city", "verdanturf-town", "rustboro-city", "petalburg-city",
@@ -210,13 +208,14 @@ _STORY = (
          _WATERFALL, _mart("sootopolis-city", hyper_potion=10, full_heal=4, max_repel=12),
          Fly("mossdeep-city"), "route-127", "route-128", Go(_LEAGUE, 20, 57)),
     Step("pokemon_league", "cross Victory Road",
-         _STRENGTH, _SMASH, _WATERFALL, Unless("x-attack", *_X_ITEMS), Fly(_LEAGUE), Rest(),
+         _STRENGTH, _SMASH, _WATERFALL, _SUPPLIES, Fly(_LEAGUE), Rest(),
          f"{_ROAD}/1f", Go(f"{_ROAD}/b1f", 8, 4), Push(f"{_ROAD}/b1f", 4, 7, 3, 7),
          Push(f"{_ROAD}/b1f", 9, 10, 10, 10), Go(f"{_ROAD}/b1f", 20, 25),
          Push(f"{_ROAD}/b1f", 20, 26, 20, 25), Go(_LEAGUE, 18, 7), _LOBBY),
     Step("sidney", "beat Sidney",
-         Unless("x-attack", *_X_ITEMS), Fly(_LEAGUE), Train(63, _CAVE, again=False), Feed("rare-candy"),
-         Shop(_LOBBY, 16, 2, revive=8, full_restore=20), Rest(), Talk(_LOBBY, 9, 2),
+         _SUPPLIES, Fly(_LEAGUE), Train(63, _CAVE, again=False),
+         Feed("rare-candy"),
+         Shop(_LOBBY, 16, 2, hyper_potion=30, revive=6, full_heal=6, full_restore=12), Rest(), Talk(_LOBBY, 9, 2),
          f"{_LEAGUE}/hall-5", Talk(f"{_LEAGUE}/sidneys-room", 6, 5)),
     Step("phoebe", "beat Phoebe",
          f"{_LEAGUE}/hall-1", Talk(f"{_LEAGUE}/phoebes-room", 6, 5), shut_in=True),

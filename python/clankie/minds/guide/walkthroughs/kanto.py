@@ -1,7 +1,7 @@
 """FireRed and LeafGreen."""
 
 from clankie.minds.guide.puzzles import Bins, Switch
-from clankie.minds.guide.steps import Inside, Step, Task, Unless, Walkthrough
+from clankie.minds.guide.steps import Inside, Step, Tasks, Unless, Walkthrough
 from clankie.minds.guide.supplies import Feed, Hurry, Rest, Shop, Use
 from clankie.minds.guide.team import Teach, Train, Wilds
 from clankie.minds.guide.travel import Fly, Go, Push, Take, Talk
@@ -21,10 +21,11 @@ _CAVE = Wilds(f"{_ROAD}/2f", (37, 10), (46, 12))
 _CUT, _FLY = Teach("cut", _ROUTE_6), Teach("fly", _ROUTE_16, species=(21, 84))
 _SURF, _STRENGTH = Teach("surf", _ROUTE_15), Teach("strength", _ROUTE_15)
 _BINS = tuple((x, y) for y in (10, 12, 14) for x in (1, 3, 5, 7, 9))
-_X_ITEMS: tuple[Task | str, ...] = (
-    Fly("celadon-city"),
-    *(f"celadon-city/department-store-{floor}f" for floor in range(1, 5)),
-    Shop("celadon-city/department-store-5f", 1, 7, x_special=22, x_accuracy=6, x_speed=6),
+_STORE = "celadon-city/department-store"
+_FLOORS = [f"{_STORE}-{floor}f" for floor in range(1, 5)]
+_SUPPLIES = Tasks(
+    Shop(f"{_STORE}-5f", 1, 7, *_FLOORS, x_special=28, x_speed=7, guard_spec=7, x_accuracy=7),
+    Shop("saffron-city/mart", 2, 3, hyper_potion=22, full_heal=8),
 )
 
 
@@ -152,16 +153,16 @@ KANTO = Walkthrough(
          _mart("cinnabar-island", hyper_potion=10, full_heal=4, max_repel=8)),
          Fly("viridian-city"), Rest(), Talk("viridian-city/gym", 2, 2)),
     Step("indigo_plateau", "cross Victory Road",
-         _SURF, _STRENGTH, Unless("x-special", *_X_ITEMS), Fly("viridian-city"),
+         _SURF, _STRENGTH, _SUPPLIES, Fly("viridian-city"),
          "viridian-city", "route-22", "route-22/north-entrance", "route-23",
          Push(f"{_ROAD}/1f", 7, 18, 20, 16), Push(f"{_ROAD}/2f", 6, 17, 2, 19),
          Go(f"{_ROAD}/3f", 33, 6), Push(f"{_ROAD}/3f", 32, 5, 7, 7),
          Push(f"{_ROAD}/3f", 33, 18, 34, 18), Go(f"{_ROAD}/3f", 34, 18),
          Push(f"{_ROAD}/2f", 33, 19, 14, 19), "route-23", "indigo-plateau/exterior"),
     Step("lorelei", "beat Lorelei",
-         Unless("x-special", *_X_ITEMS), Fly("indigo-plateau"), Train(63, _CAVE, again=False),
+         _SUPPLIES, Fly("indigo-plateau"), Train(63, _CAVE, again=False),
          Feed("rare-candy"), "indigo-plateau/exterior",
-         Shop(_LOBBY, 0, 7, revive=4, full_restore=15), Rest(),
+         Shop(_LOBBY, 0, 7, revive=5, full_restore=12), Rest(),
          Talk(f"{_LEAGUE}/loreleis-room", 6, 5)),
     Step("bruno", "beat Bruno", Talk(f"{_LEAGUE}/brunos-room", 6, 5), shut_in=True),
     Step("agatha", "beat Agatha", Talk(f"{_LEAGUE}/agathas-room", 6, 5), shut_in=True),
