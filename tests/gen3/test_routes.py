@@ -187,3 +187,9 @@ def test_a_map_keeps_what_was_seen_and_no_more(roamer):
     assert [edge.reachable for edge in chart.exits.connections] == [True, True]
     with pytest.raises(clankie.ClankieError, match="nothing of ROUTE 24 has been seen"):
         game.map("Route 24")
+
+
+def test_a_dive_that_leads_elsewhere_than_foreseen_is_not_made_again(roamer):
+    scene = roamer("emerald", "Underwater_SealedChamber", 12, 44)
+    scene.game._body.remember(b'{"visited": [%d]}' % scene.at["map:Route134"])
+    assert scene.finish(lambda: scene.game.travel_to("route-134")).stop_reason == "arrived"

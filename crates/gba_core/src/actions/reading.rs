@@ -141,6 +141,11 @@ impl Reader {
         {
             return;
         }
+        // A finished box may go unread for a frame, as its question's choices are put up.
+        let again = d.facts.transcript.last().is_some_and(|last| *last == now.lines.join(" "));
+        if before.is_none() && again && !now.printing && d.scene.control == Control::Choice {
+            return;
+        }
         (self.idle, self.presses, self.hurried) = (0, 0, false);
         match d.facts.transcript.last_mut() {
             Some(last)

@@ -92,6 +92,9 @@ impl<'a> Tolls<'a> {
         if who.is_some_and(|who| who.habit == Habit::Boulder) {
             kind = Some(Kind::Boulder);
         }
+        if stride.warp == Some(stride.from.at) {
+            cost += LAST_RESORT * u64::from(self.routes.shuns(key, stride.from.at));
+        }
         if steps && asked != Some(ahead) {
             cost += LAST_RESORT * u64::from(self.routes.shuns(key, ahead));
             if let Some(wire) = map.tripwire(ahead) {

@@ -66,6 +66,7 @@ impl Walker<'_> {
             self.report.blocked_at = Some(at);
             return Err(Stop::Declined);
         }
+        self.distrust(stride, now);
         self.pass(kind, at, None);
         Ok(Pace::Changed)
     }

@@ -108,6 +108,15 @@ impl<'a> Walker<'a> {
         self.report.entered.push(d.atlas().place(map).name);
     }
 
+    /// A script has decided otherwise than was foreseen, so other ways are tried first.
+    pub fn distrust(&mut self, stride: &Stride, now: Player) {
+        if let Some(warp) =
+            stride.warp.filter(|_| now.map != stride.to.map && !stride.leads_nowhere())
+        {
+            self.routes.shun(stride.from.map, warp);
+        }
+    }
+
     pub fn pass(&mut self, kind: PassageKind, at: Point, to: Option<Point>) {
         self.report.passages.push(Passage { at, kind, to, changed: None });
     }
@@ -289,6 +298,7 @@ impl<'a> Walker<'a> {
         // The game itself makes the step into a door or onto the shore.
         self.report.steps += before.at.distance(stride.warp.unwrap_or(now.at)).min(1);
         self.arrive(d, before, now, stride.warp);
+        self.distrust(stride, now);
         if stride.means == Means::Fall {
             self.pass(PassageKind::Fall, stride.warp.unwrap_or(before.at), Some(now.at));
         } else if let Some(warp) = stride.warp.filter(|_| now.map == before.map) {
