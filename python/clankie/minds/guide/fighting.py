@@ -13,8 +13,10 @@ BALLS = ("ultra-ball", "great-ball", "poke-ball")
 _BOOSTS = ("x-special", "x-attack")
 _MOST_BOOSTS = 4
 _ROARERS = ("mightyena", "onix")
-"""They would drive the fighter out, and its raised stats with it."""
+"""They would drive the fighter out with its raised stats, and lead teams that need none."""
 _MOST_SWITCHES = 7
+_KEPT_PP = 4
+"""Of each move, for the Champion."""
 _THROWS = 8
 _ESCAPES = 3
 _SURE = 1.35
@@ -41,6 +43,7 @@ class Fight:
         """Species and moves that left its health as it was, as an ability may."""
         self._health: dict[int, int] = {}
         self._hardest_hit = 0
+        self._roared_at = False
         self.hurt = False
         """If so, and the party is well afterwards, the battle was lost."""
 
@@ -91,7 +94,8 @@ class Fight:
         fighter = player.seen.fighter
         if fighter is None:
             return
-        blows = sorted(self._blows(battle, fighter), key=_merit, reverse=True)
+        kept = _KEPT_PP if _in_league(player) and not _is_last(player) else 0
+        blows = sorted(self._blows(battle, fighter), key=lambda it: _merit(it, kept), reverse=True)
         if battle.kind == "wild":
             yield self._throw(player, battle.opponent)
             # A fight that takes one turn costs no more than running does.
@@ -101,7 +105,7 @@ class Fight:
             if not (wanted and safe) and self._given(Flee) < _ESCAPES:
                 yield Flee()
         yield self._aid(player, fighter, ends_it=bool(blows) and blows[0].share > _SURE)
-        yield self._boost(player, fighter)
+        yield self._boost(player, battle, fighter)
         for self._blow in blows:
             yield UseMove(move=self._blow.move.name, target=self._blow.target)
         yield UseMove(move="struggle")
@@ -109,18 +113,19 @@ class Fight:
     def _given(self, kind: type[Action]) -> int:
         return sum(isinstance(order, kind) for order in self._orders)
 
-    def _boost(self, player: Player, fighter: Member) -> Action | None:
+    def _boost(self, player: Player, battle: Battle, fighter: Member) -> Action | None:
         """In the League, raised stats end each fight sooner, and so spare PP and potions."""
         used, early = self._orders, self._given(UseMove) < 2 and not self._given(SwitchTo)
-        if not (player.last_map.endswith(("-room", "hall-4")) and early):
+        if not (_in_league(player) and early):
             return None
-        if player.seen.battle and player.seen.battle.opponent.species_slug in _ROARERS:
+        self._roared_at |= battle.opponent.species_slug in _ROARERS
+        last = _is_last(player)
+        if self._roared_at or not (last or medicine.potion(player, fighter, at_least=100)):
             return None
         wanted = {"guard-spec": 1, "x-speed": 1, player.first_held(*_BOOSTS): _MOST_BOOSTS}
         wanted["x-accuracy"] = any(aim(move) < 0.85 for move in fighter.moves or ())
         due = (item for item in wanted if item and used.count(UseItem(item=item)) < wanted[item])
         # The Champion's share is kept for the Champion.
-        last = player.last_map.endswith(("champions-room", "hall-4")) or player.has("lance")
         spare = (item for item in due if last or player.count(item) > 2 * wanted[item])
         if not (item := player.first_held(*spare)) or fighter != player.strongest:
             return None
@@ -187,6 +192,14 @@ class Fight:
                     yield _Blow(move, foe, target if battle.second_opponent else None, share)
 
 
+def _in_league(player: Player) -> bool:
+    return player.last_map.endswith(("s-room", "hall-4"))
+
+
+def _is_last(player: Player) -> bool:
+    return player.has("lance") or player.has("drake")
+
+
 def _is_dose(order: Action) -> bool:
     return isinstance(order, UseItem) and order.slot is not None
 
@@ -198,6 +211,6 @@ def _share(move: Move, fighter: Member, foe: Opponent) -> float:
     return damage / (full * max(foe.hp_percent, 1) / 100)
 
 
-def _merit(blow: _Blow) -> tuple[float, int]:
+def _merit(blow: _Blow, kept: int) -> tuple[float, int]:
     """Of the blows that are sure to end it, the one with most PP spares the others."""
-    return min(blow.share, _SURE) * aim(blow.move), blow.move.pp
+    return min(blow.share, _SURE) * aim(blow.move) / (1 if blow.move.pp > kept else 3), blow.move.pp
