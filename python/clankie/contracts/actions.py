@@ -91,6 +91,8 @@ class FrameAdvance(_Action):
     kind: Literal["frame_advance"] = "frame_advance"
     frames: int = Field(ge=1, le=MAX_FRAMES)
     """60 frames are about one second."""
+    holding: Name | None = _UNSAID
+    """Buttons held all the while, as in `b+up`. It is how a person plays, and no tool offers it."""
 
 
 class WalkTo(_Composite):
@@ -369,6 +371,7 @@ def tools(kinds: Iterable[str] = CATALOGUE) -> list[dict[str, Any]]:
 def _tool(kind: str, action: type[_Action]) -> dict[str, Any]:
     schema = action.model_json_schema()
     del schema["title"], schema["description"], schema["properties"]["kind"]
+    schema["properties"].pop("holding", None)
     if "readOn" in schema["properties"]:
         schema["properties"]["readOn"] = schema["properties"].pop("readOn")
     for parameter in schema["properties"].values():

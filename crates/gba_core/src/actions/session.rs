@@ -96,8 +96,8 @@ impl Session {
             (Action::ButtonPress { button, hold_frames, repeat }, _) => {
                 button_press(&mut pad, button, *hold_frames, *repeat).map(|()| None)
             }
-            (Action::FrameAdvance { frames }, _) => {
-                raw(&mut pad, &[(Buttons::NONE, *frames)], 1).map(|()| None)
+            (Action::FrameAdvance { frames, holding }, _) => {
+                frame_advance(&mut pad, *frames, holding.as_deref()).map(|()| None)
             }
             (_, None) => Err(undecoded("cartridge")),
             (_, Some(game)) => {
@@ -129,19 +129,32 @@ fn seeder(profile: Option<&Profile>, seed: Option<u64>) -> Option<Seeder<'_>> {
     Some(Seeder { game: &*profile?.game, seed: seed? })
 }
 
-fn button_press(pad: &mut Pad, name: &str, hold: u32, repeat: u32) -> Result<(), Refusal> {
-    let button = Buttons::named(name).ok_or_else(|| {
+fn button(name: &str) -> Result<Buttons, Refusal> {
+    Buttons::named(name).ok_or_else(|| {
         RefusalCode::InvalidEmulatorCommand.because(format!("there is no {name:?} button"))
-    })?;
-    if repeat > pad.inputs_left() {
-        let reason = format!("that takes {repeat} presses, and the limit is {}", pad.inputs_left());
-        return Err(RefusalCode::InputBoundExceeded.because(reason));
-    }
-    raw(pad, &[(button, hold), (Buttons::NONE, SETTLE_FRAMES)], repeat)
+    })
 }
 
-/// Plays `pattern`, which ends with nothing held, `repeat` times. Its last frame is the closing one.
+fn button_press(pad: &mut Pad, name: &str, hold: u32, repeat: u32) -> Result<(), Refusal> {
+    raw(pad, &[(button(name)?, hold), (Buttons::NONE, SETTLE_FRAMES)], repeat)
+}
+
+fn frame_advance(pad: &mut Pad, frames: u32, holding: Option<&str>) -> Result<(), Refusal> {
+    let names = holding.into_iter().flat_map(|names| names.split('+'));
+    let held: Buttons = names.map(button).collect::<Result<_, _>>()?;
+    if frames == 1 && !held.is_empty() {
+        return Err(RefusalCode::InvalidEmulatorCommand.because("a hold takes 2 frames or more"));
+    }
+    raw(pad, &[(held, frames)], 1)
+}
+
+/// Plays `pattern`, whose first part presses, `repeat` times. Its last frame is the closing one.
 fn raw(pad: &mut Pad, pattern: &[(Buttons, u32)], repeat: u32) -> Result<(), Refusal> {
+    let (presses, left) = (pattern[0].0.bits().count_ones() * repeat, pad.inputs_left());
+    if presses > left {
+        let reason = format!("that takes {presses} presses, and the limit is {left}");
+        return Err(RefusalCode::InputBoundExceeded.because(reason));
+    }
     let once: u64 = pattern.iter().map(|&(_, frames)| u64::from(frames)).sum();
     let (total, limit) = (once.saturating_mul(repeat.into()), u64::from(pad.frames_left()) + 1);
     if repeat == 0 || pattern.iter().any(|&(_, frames)| frames == 0) {
@@ -157,6 +170,6 @@ fn raw(pad: &mut Pad, pattern: &[(Buttons, u32)], repeat: u32) -> Result<(), Ref
         .flat_map(|&(held, frames)| std::iter::repeat_n(held, frames as usize));
     let played: Step = frames.take(total as usize - 1).try_for_each(|held| pad.tick(held));
     debug_assert!(played.is_ok(), "the limits were checked");
-    pad.close(Buttons::NONE);
+    pad.close(pattern[pattern.len() - 1].0);
     Ok(())
 }
