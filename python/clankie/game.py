@@ -49,6 +49,10 @@ class Game:
         """All that has been seen of a place, by default the player's. No time passes."""
         return self._body.chart(place)
 
+    def recall(self, query: str) -> str:
+        """Search the notebook, and the places, obstacles, words and milestones met so far."""
+        return self._memory.recall(query)
+
     def boxes(self) -> list[Boxed] | None:
         """The Pokémon in the PC. No time passes."""
         return self._body.boxes()

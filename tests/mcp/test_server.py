@@ -267,3 +267,15 @@ async def test_the_originals_other_kinds_and_result_keys(tmp_path):
         assert (await observe("danger"))[0]["stateCertain"] is True
         reference, png = await observe("frame_reference")
     assert reference["framebufferSha256"] == hashlib.sha256(base64.b64decode(png)).hexdigest()
+
+
+async def test_read_on_can_be_the_default_and_notes_outlive_the_server(tmp_path):
+    words = "--read-on", "--resume", "--checkpoint-dir", tmp_path, "--task", "Win."
+    async with launched(*words) as client:
+        await text(client, "advance_dialog")
+        assert "scene: naming" in await text(client, "select_menu_entry", entryId="start")
+    async with launched(*words) as client:
+        await text(client, "note", name="name", text="call her Ada")
+    async with launched(*words) as client:
+        assert "call her Ada" in await text(client, "recall", query="note ada")
+        assert (await text(client, "observe")).endswith('has "name"\nyour task: Win.')

@@ -30,15 +30,24 @@ class Projector:
 
     async def play(self, steps: Iterable[tape.Step]) -> None:
         """Show input that the game has already taken."""
+        for _ in tape.each_frame(self._twin, steps):
+            await self._show(1)
+
+    async def hold(self, buttons: list[str], pace: int) -> None:
+        """Show a frame of input that the game has yet to take. A faster `pace` is silent."""
+        self._twin.run(1, buttons)
+        await self._show(pace)
+
+    async def _show(self, pace: int) -> None:
         twin = self._twin
-        for _ in tape.each_frame(twin, steps):
+        if twin.frame % pace == 0:
             self._frames.show(Still.of(twin))
-            if (samples := twin.audio()).size:
-                self._frames.play(Sound(twin.sample_rate, samples.astype("<i2").tobytes()))
-            if self._due < (now := trio.current_time()) - _MAX_LAG_SECONDS:
-                self._due = now
-            self._due += 1 / FRAME_RATE
-            await trio.sleep_until(self._due)
+        if (samples := twin.audio()).size and pace == 1:
+            self._frames.play(Sound(twin.sample_rate, samples.astype("<i2").tobytes()))
+        if self._due < (now := trio.current_time()) - _MAX_LAG_SECONDS:
+            self._due = now
+        self._due += 1 / FRAME_RATE / pace
+        await trio.sleep_until(self._due)
 
     def cut(self) -> None:
         """Jump to where the game is, if something that was not shown took it elsewhere."""

@@ -36,6 +36,7 @@ Minds = Annotated[
 Scenarios = Annotated[
     list[str] | None, Option("--scenario", metavar="ID", help="Repeat it. Left out: all.")
 ]
+Suite = Annotated[str, Option(metavar="N|FILE", help="A bundled suite, or your own in TOML.")]
 Seeds = Annotated[int, Option(metavar="N", min=1, help="Runs of each scenario, with seeds from 1.")]
 Out = Annotated[
     Path | None,
@@ -49,6 +50,7 @@ def play(
     roms: Roms = None,
     minds: Minds = None,
     scenarios: Scenarios = None,
+    suite: Suite = "1",
     seeds: Seeds = 5,
     out: Out = None,
     check: Check = False,
@@ -72,7 +74,7 @@ def play(
 
     limits = batch.provider_limits(per_provider)
     settings = Settings(jobs, limits, retries, hung_after, ray, retry_failed)
-    courses = open_courses(roms or (), scenarios or ())
+    courses = open_courses(roms or (), scenarios or (), suite)
     if only_list:
         _list(courses, as_json)
         return
@@ -155,11 +157,10 @@ def _print(report: "Row") -> None:
 
 def _list(courses: "Sequence[Course]", as_json: bool) -> None:
     from clankie.bench.play.standings import describe_course
-    from clankie.bench.play.suite import VERSION
 
     cartridges = [describe_course(course) for course in courses]
     if as_json:
-        print_json({"suiteVersion": VERSION, "cartridges": cartridges})
+        print_json({"suiteVersion": courses[0].scenarios[0].suite, "cartridges": cartridges})
         return
     for cartridge in cartridges:
         rows = ([s["id"], str(s["turnBudget"]), s["task"]] for s in cartridge["scenarios"])

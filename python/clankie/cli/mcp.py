@@ -2,7 +2,9 @@
 
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
+
+from typer import Option
 
 from clankie._support.extras import require
 from clankie.cli import options
@@ -12,12 +14,17 @@ if TYPE_CHECKING:
     from clankie.body import Body
     from clankie.loop.saves import Saves
 
+ReadOn = Annotated[bool, Option("--read-on", help="Whole actions read on, unless a call says not.")]
+
 
 @options.with_flags(
     "task", "journal_dir", GameOptions, CheckpointOptions, WorldOptions, without=("autosave",)
 )
 def mcp(
-    rom: options.Rom = None, checkpoint: options.Checkpoint = None, **given: Unpack[Options]
+    rom: options.Rom = None,
+    checkpoint: options.Checkpoint = None,
+    read_on: ReadOn = False,
+    **given: Unpack[Options],
 ) -> None:
     """Serve a private game, or a seat in a hosted world, to an MCP client, on stdio.
 
@@ -35,7 +42,7 @@ def mcp(
     if chosen["world"] is not None:
         from clankie.mcp.world import serve_world
 
-        trio.run(serve_world, chosen)
+        trio.run(serve_world, chosen, read_on)
         return
     with ExitStack() as stack:
         if not (chosen["resume"] or chosen["profile"] or chosen["checkpoint_dir"]):
@@ -47,6 +54,5 @@ def mcp(
             return body, open_journey(body, chosen)
 
         body, saves = opened()
-        trio.run(
-            serve, DrivenRun(body, chosen, saves, opened if chosen["resume"] is True else None)
-        )
+        session = DrivenRun(body, chosen, saves, opened if chosen["resume"] is True else None)
+        trio.run(serve, session, read_on)

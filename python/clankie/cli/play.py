@@ -6,13 +6,15 @@ import sys
 from contextlib import redirect_stdout, suppress
 from typing import Annotated, Literal, Unpack
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from clankie._support import signals
 from clankie.cli import options
 from clankie.cli.output import print_json, printable, warn
 from clankie.errors import ClankieError
 from clankie.run.options import GROUPS, Options
+
+_HUMAN_TURNS = 1_000_000
 
 Speed = Annotated[
     Literal["turbo", "accurate"] | None,
@@ -39,6 +41,14 @@ Watched = Annotated[
         rich_help_panel="Audience",
     ),
 ]
+Takeover = Annotated[
+    bool,
+    Option(
+        "--takeover",
+        help="Let a watcher take the controls and hand them back. Implies --watch.",
+        rich_help_panel="Audience",
+    ),
+]
 Port = Annotated[
     int, Option(metavar="N", help="The page's port. Default: any.", rich_help_panel="Audience")
 ]
@@ -59,9 +69,12 @@ def play(
     chosen_speed: Speed = None,
     checkpoint: options.Checkpoint = None,
     watch: Watched = False,
+    takeover: Takeover = False,
     port: Port = 0,
     listen: Listen = None,
     as_json: options.Json = False,
+    *,
+    context: Context,
     **given: Unpack[Options],
 ) -> None:
     """Let a mind play one journaled run."""
@@ -70,11 +83,20 @@ def play(
     from clankie.minds import provider_of
     from clankie.run.assembly import prepare, run_to_end
 
-    if watch:
+    mind, until, person = str(given["mind"]), given["until"], None
+    if watch := watch or takeover or mind == "human":
         from clankie.watch import Watch
+        from clankie.watch.person import Person
     elif port:
         raise ClankieError("--port is that of the page which --watch serves: add --watch")
-    mind, until = str(given["mind"]), given["until"]
+    if mind == "human" or takeover:
+        if given["world"]:
+            raise ClankieError("a person can play only a local game")
+        person = Person(guest=mind != "human")
+        if not person.guest:
+            given["mind"], given["label"] = person, given["label"] or mind
+            if (source := context.get_parameter_source("turns")) and source.name == "DEFAULT":
+                given["turns"] = _HUMAN_TURNS
     for_models = ("base_url", "prompt", "params", "price", "record")
     if any(map(given.get, for_models)) and not provider_of(mind) and not given["voice"]:
         raise ClankieError(f"{mind} is no model: add --mind anthropic:MODEL or openai:MODEL")
@@ -85,7 +107,9 @@ def play(
     # Whatever a user's mind prints must stay out of the JSON.
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
         playthrough = prepare(rom, **given)
-        commentary = Commentary(playthrough.body.identity, name, given["turns"], quiet=as_json)
+        commentary = Commentary(
+            playthrough.body.identity, name, given["turns"], playthrough.budget, quiet=as_json
+        )
         playthrough.narrator.sinks.append(commentary)
         if keyboard.wanted(listen):
             playthrough.listener = keyboard.listen
@@ -95,7 +119,7 @@ def play(
             print(f"going on from {printable(playthrough.saves.resumed)}", file=sys.stderr)
         with suppress(KeyboardInterrupt), commentary:
             if watch:
-                page = Watch(playthrough, name, commentary.turn)
+                page = Watch(playthrough, name, commentary.turn, person)
                 run_to_end(playthrough, page.turn, page.serving(port, commentary.invite))
             else:
                 run_to_end(playthrough, commentary.turn)

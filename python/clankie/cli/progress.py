@@ -14,6 +14,7 @@ from clankie.contracts import Run, Status, Usage
 from clankie.contracts.runs import RunOutcome
 from clankie.contracts.speech import Delivery, Utterance
 from clankie.journal.records import Turn
+from clankie.loop.budget import Budget
 
 _STYLES = {Status.COMPLETED: "", Status.INCOMPLETE: "yellow", Status.REJECTED: "red", None: "red"}
 
@@ -21,7 +22,10 @@ _STYLES = {Status.COMPLETED: "", Status.INCOMPLETE: "yellow", Status.REJECTED: "
 class Commentary:
     """Progress goes to stderr, and the summary to stdout. `quiet` keeps only the status line."""
 
-    def __init__(self, identity: Identity, mind: str, turns: int, *, quiet: bool) -> None:
+    def __init__(
+        self, identity: Identity, mind: str, turns: int, budget: Budget, *, quiet: bool
+    ) -> None:
+        self._budget = budget
         self._identity = identity
         self._mind = mind
         self._turns = turns
@@ -58,6 +62,10 @@ class Commentary:
         if past.turn == 0:
             self._introduce()
         if turn.usage:
+            if not (self._spent or self._quiet) and (calls := self._budget.reach(turn.usage)):
+                advice = "a whole game takes thousands: see --max-cost and --max-tokens"
+                reach = f"at this rate the budget lasts about {calls:,} calls; {advice}"
+                self._console.print(Text(reach, "yellow"))
             self._spent = turn.usage + self._spent
         spent = f"{_spending(self._spent)} · " if self._spent else ""
         self._status = (

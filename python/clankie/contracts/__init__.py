@@ -31,6 +31,7 @@ from clankie.contracts.actions import (
     Withdraw,
 )
 from clankie.contracts.mind import Decision, Mind, PastTurn, View
+from clankie.contracts.notes import Note
 from clankie.contracts.observations import Mode, Observation, Phase
 from clankie.contracts.results import ActionResult, RefusalCode, Status, StopReason
 from clankie.contracts.runs import Run
@@ -57,6 +58,7 @@ __all__ = [
     "LoadCheckpoint",
     "Mind",
     "Mode",
+    "Note",
     "Observation",
     "PastTurn",
     "Phase",

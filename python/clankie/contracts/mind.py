@@ -1,8 +1,9 @@
 """What a mind is shown, and what it answers."""
 
-from collections.abc import Awaitable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Protocol
+from operator import not_
+from typing import Annotated, Any, NoReturn, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +11,12 @@ from pydantic import Field
 
 from clankie.contracts.actions import CATALOGUE, Action, CheckpointAction
 from clankie.contracts.base import Model, Readable, Word
-from clankie.contracts.observations import Direction, Observation
+from clankie.contracts.notes import Note, notebook_lines
+from clankie.contracts.observations import Chart, Direction, Observation
 from clankie.contracts.results import HarnessCode, RefusalCode, Status, StopReason
 from clankie.contracts.speech import Speech
 from clankie.contracts.text import quote
+from clankie.errors import ClankieError
 
 HISTORY_TURNS = 8
 
@@ -30,6 +33,8 @@ class Decision(Speech):
     """Left out, the objective stays; `None` or blank clears it."""
     notes: str | None = Field(default=None, max_length=800)
     """Left out or `None`, the notes stay."""
+    notebook: tuple[Note, ...] = Field(default=(), exclude_if=not_)
+    """Named notes to write."""
 
 
 class TurnOutcome(Word):
@@ -82,7 +87,7 @@ class Signals(Model):
     """Directions in which a press from this tile went nowhere, and that are still blocked."""
     known_hard_failures: list[HardFailure]
     stalled_for_turns: int | None
-    """Turns since a new tile, from 12."""
+    """Turns since a new tile, once 12 outside battle found neither that nor a new long way."""
     repeating_for_turns: int | None
     """Turns in a row with the same effect, from 3."""
     recurring_for_turns: int | None
@@ -137,6 +142,21 @@ class Picture(Protocol):
     def sha256(self) -> str: ...
 
 
+def _detached(_: object) -> NoReturn:
+    raise ClankieError("this view is a copy, with no run behind it to ask")
+
+
+@dataclass(frozen=True, slots=True)
+class Queries:
+    """A view's line to its run. Copying or pickling the view leaves the run behind."""
+
+    recall: Callable[[str], str] = _detached
+    chart: Callable[[str | None], Chart] = _detached
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Queries, ()
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class View(Readable):
     """What a mind is shown. `str(view)` is all but the picture as text."""
@@ -163,6 +183,18 @@ class View(Readable):
     """Since the last remark; `None` before the first."""
     task: str | None = None
     """What the run is for. Unlike the objective, it never changes."""
+    notebook: tuple[Note, ...] = ()
+    notes_dropped: int = 0
+    """Named notes that gave way to newer ones."""
+    _queries: Queries = field(default=Queries(), compare=False)
+
+    def recall(self, query: str) -> str:
+        """Search the notebook, and the places, obstacles, words and milestones met so far."""
+        return self._queries.recall(query)
+
+    def map(self, place: str | None = None) -> Chart:
+        """All that has been seen of a place, by default the player's."""
+        return self._queries.chart(place)
 
     @property
     def screen(self) -> NDArray[np.uint8]:
@@ -183,6 +215,7 @@ class View(Readable):
             lines.append(f"your objective: {quote(self.objective)}")
         if self.notes:
             lines.append(f"your notes: {quote(self.notes)}")
+        lines += notebook_lines(self.notebook, self.notes_dropped, self.observation.overworld)
         lines += (f"turn {past.turn}, {past}" for past in self.history)
         lines += (f"earlier: {way}" for way in self.signals.learned_transitions)
         lines += (f"earlier: {said}" for said in self.signals.verified_interactions)
@@ -197,4 +230,4 @@ Answer = Decision | Action | CheckpointAction | Mapping[str, Any]
 
 class Mind(Protocol):
     def decide(self, view: View, /) -> Answer | Awaitable[Answer]:
-        """The next action. An async mind runs on trio."""
+        """The next action. It may be `async`, on asyncio or trio."""

@@ -1,9 +1,9 @@
 """Actions and decisions from the forms in which users and minds give them."""
 
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from clankie.contracts.actions import ALL_ACTIONS, Action, CheckpointAction
+from clankie.contracts.actions import ALL_ACTIONS, CATALOGUE, Action, CheckpointAction
 from clankie.contracts.base import Request
 from clankie.contracts.mind import Decision
 from clankie.errors import ClankieError
@@ -21,6 +21,13 @@ def parse_action(given: object) -> Action | CheckpointAction:
     if not isinstance(kind, str) or kind not in ALL_ACTIONS:
         raise ClankieError(f"no action has the kind {kind!r:.80}: use {', '.join(ALL_ACTIONS)}")
     return _parse(ALL_ACTIONS[kind], given)
+
+
+def reading_on(action: dict[str, Any]) -> dict[str, Any]:
+    """A whole action reads on, unless it says otherwise."""
+    form = CATALOGUE.get(kind) if isinstance(kind := action.get("kind"), str) else None
+    unsaid = form and "read_on" in form.model_fields and not {"readOn", "read_on"} & action.keys()
+    return {**action, "read_on": True} if unsaid else action
 
 
 def parse_decision(given: object) -> Decision:

@@ -166,6 +166,8 @@ class Lines:
         }
         if turn.usage:
             line["turn"]["usage"] = turn.usage.model_dump()
+        if attempt and attempt.decision.notebook:
+            line["turn"]["notebook"] = [note.model_dump() for note in attempt.decision.notebook]
         if turn.checkpoint_id:
             line["turn"]["checkpointId"] = turn.checkpoint_id
         if said.narration:

@@ -42,6 +42,13 @@ class Budget:
             self.spent = new + self.spent
         return new
 
+    def reach(self, usage: Usage) -> int | None:
+        """How many calls like these the limits on tokens and cost allow in all."""
+        shares = [(self.tokens, usage.charged_tokens), (self.cost, usage.estimated_cost_usd)]
+        return min(
+            (int(usage.calls * most / used) for most, used in shares if most and used), default=None
+        )
+
     @property
     def out_of_time(self) -> bool:
         return bool(self.minutes) and trio.current_time() >= self.deadline

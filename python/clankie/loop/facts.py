@@ -34,10 +34,8 @@ class LearnedFacts:
             _keep(self.ways, f"{here} {way}", (here, f"{way} led to {now.place} {now.position}"))
         elif who := _addressed(action, report, was):
             text = " ".join(report.transcript) or (after.dialog.text if after.dialog else "")
-            if (over := len(text) - QUOTED_CHARACTERS) > 0:
-                text = f"{text[:QUOTED_CHARACTERS]}… ({over} more characters)"
             if text:
-                _keep(self.said, _key(here, who), quote(text))
+                _keep(self.said, _key(here, who), quoted(text))
 
     def transitions(self, world: Overworld | None) -> tuple[str, ...]:
         here = world and world.position.map_id
@@ -51,6 +49,11 @@ class LearnedFacts:
             for who in world.occupants or ()
             if (text := self.said.get(_key(world.position.map_id, who)))
         )
+
+
+def quoted(text: str) -> str:
+    over = len(text) - QUOTED_CHARACTERS
+    return quote(f"{text[:QUOTED_CHARACTERS]}… ({over} more characters)" if over > 0 else text)
 
 
 def _addressed(action: Action, report: Report, world: Overworld) -> Occupant | None:

@@ -9,7 +9,9 @@ import orjson
 from pydantic import TypeAdapter, ValidationError
 
 from clankie.errors import ClankieError
+from clankie.loop.chronicle import Chronicle
 from clankie.loop.facts import LearnedFacts
+from clankie.loop.notebook import Notebook
 
 _log = logging.getLogger("clankie.checkpoints")
 
@@ -23,6 +25,8 @@ class Learned:
     routes: str | None = None
     """The body's, as it last gave them."""
     facts: LearnedFacts = field(default_factory=LearnedFacts)
+    chronicle: Chronicle = field(default_factory=Chronicle)
+    notebook: Notebook = field(default_factory=Notebook)
     minds: dict[str, str] = field(default_factory=dict)
     """What each class of mind exported, as JSON."""
 

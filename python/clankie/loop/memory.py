@@ -3,14 +3,17 @@
 import copy
 import secrets
 from collections import deque
+from collections.abc import Sequence
 from typing import Any, Self
 
 from clankie.body import Body, Snapshot
 from clankie.body.checkpoints import Continuity
-from clankie.contracts import Decision, PastTurn, View
+from clankie.contracts import Decision, Note, PastTurn, View
 from clankie.contracts.actions import CheckpointAction
-from clankie.contracts.mind import HISTORY_TURNS, Signals, TurnOutcome
+from clankie.contracts.mind import HISTORY_TURNS, Queries, Signals, TurnOutcome
 from clankie.contracts.results import Report
+from clankie.errors import ClankieError
+from clankie.loop.chronicle import Chronicle, search
 from clankie.loop.coherence import Coherence
 from clankie.loop.effects import effect_line
 from clankie.loop.facts import LearnedFacts
@@ -37,6 +40,8 @@ class RunMemory:
         self.coherence = Coherence()
         self.objective = Objective(None)
         self.notes: str | None = None
+        self.written = False
+        """This run has written in the notebook."""
         self._body = body
         self._mind = mind
         self._run = secrets.token_hex(4)
@@ -58,6 +63,7 @@ class RunMemory:
         self.learned.runs[self._run] = self.turns
         if not self.learned.includes(learned):
             learned.minds = self.learned.minds
+            learned.notebook.write(self.learned.notebook.notes.values(), None)
             self._adopt(learned)
 
     def export(self) -> bytes:
@@ -81,6 +87,18 @@ class RunMemory:
         if learned.routes:
             self._body.remember(learned.routes.encode())
 
+    def write(self, notes: Sequence[Note]) -> None:
+        maps = self.tracker.progress.maps
+        self.learned.notebook.write(notes, maps[-1] if maps else None)
+        self.written = True
+
+    def recall(self, query: str) -> str:
+        if not isinstance(query, str):
+            raise ClankieError(f"a query is text, not {query!r:.80}")
+        chronicle, notebook = self.learned.chronicle, self.learned.notebook
+        lines = [*chronicle.lines.values(), *map(str, notebook.notes.values())]
+        return search(query, lines, chronicle.dropped + notebook.dropped)
+
     def continuity(self, decision: Decision | None = None) -> Continuity:
         """The notes and objective, with those of a decision that is not yet settled."""
         notes, objective = self.notes, self.objective.text
@@ -94,7 +112,7 @@ class RunMemory:
         if sight.generation and sight.generation != self._generation:
             self._generation, self._game = sight.generation, sight.generation.game
             self.refusals, self._replaced = RefusalMemory(), True
-            self.learned.facts = LearnedFacts()
+            self.learned.facts, self.learned.chronicle = LearnedFacts(), Chronicle()
         tracker, objective, world = self.tracker, self.objective, sight.observation.overworld
         signals = Signals(
             refused_here=self.refusals.refused_here(sight.observation),
@@ -121,6 +139,9 @@ class RunMemory:
             notes=self.notes,
             _picture=sight.picture,
             replaced=self._replaced,
+            notebook=tuple(self.learned.notebook.notes.values()),
+            notes_dropped=self.learned.notebook.dropped,
+            _queries=Queries(self.recall, self._body.chart),
             **circumstances,
         )
 
@@ -141,7 +162,9 @@ class RunMemory:
             if not report.cut_short:
                 self.refusals.note(action, report, effect, before, after)
                 self.learned.facts.note(action, report, before.observation, after.observation)
-        self.tracker.turn_ended(after.observation, effect, accepted=accepted)
+                self.learned.chronicle.note(action, report, before.observation, after.observation)
+        steps = report.walk.steps if report.walk else 0
+        self.tracker.turn_ended(after.observation, effect, accepted=accepted, steps=steps)
         self.objective.turn_ended(decision, after.observation, self.tracker)
         outcome = TurnOutcome.ACCEPTED if accepted else TurnOutcome.REJECTED
         return self._close(

@@ -9,6 +9,7 @@ from clankie.contracts.observations import Position
 
 MAPS_KEPT = 256
 STALL_TURNS = 12
+LONG_WALK = 8
 REPEAT_TURNS = 3
 RECURRENCE_WINDOW = range(6, 13)
 
@@ -41,18 +42,29 @@ class Tracker:
         self._maps: deque[str] = deque(maxlen=MAPS_KEPT)
         self._map_visits = 0
         self._since_new_tile = 0
+        self._idle = 0
+        self._fighting = False
+        self._at: Position | None = None
+        self._ways: set[tuple[Position | None, Position | None]] = set()
         self._on_map = 0
         self._effect: str | None = None
         self._same_effect = 0
         self.states: deque[Hashable] = deque(maxlen=RECURRENCE_WINDOW[-1])
         self._note(start)
 
-    def turn_ended(self, seen: Observation, effect: str | None, *, accepted: bool) -> None:
+    def turn_ended(
+        self, seen: Observation, effect: str | None, *, accepted: bool, steps: int = 0
+    ) -> None:
         """`effect` is `None` for a turn without a decision."""
         self.accepted += accepted
         self._since_new_tile += 1
         self._on_map += 1
+        self._idle += not self._fighting
+        origin = self._at
         self._note(seen)
+        if steps >= LONG_WALK and (origin, self._at) not in self._ways:
+            self._ways.add((origin, self._at))
+            self._idle = 0
         if effect is not None:
             self._same_effect = self._same_effect + 1 if effect == self._effect else 1
             self._effect = effect
@@ -62,14 +74,16 @@ class Tracker:
 
     def _note(self, seen: Observation) -> None:
         self.milestones += [m for m in seen.milestones or () if m not in self.milestones]
+        self._fighting = seen.battle is not None
         if seen.overworld:
             self._stand(seen.overworld.position)
         self.progress = self._progress()
 
     def _stand(self, at: Position) -> None:
+        self._at = at
         if (tile := (at.map_id, at.x, at.y)) not in self._tiles:
             self._tiles.add(tile)
-            self._since_new_tile = 0
+            self._since_new_tile = self._idle = 0
         if not self._maps or self._maps[-1] != at.map_id:
             self._maps.append(at.map_id)
             self._map_visits += 1
@@ -87,7 +101,8 @@ class Tracker:
 
     @property
     def stalled(self) -> int | None:
-        return _from(STALL_TURNS, self._since_new_tile) if self._tiles else None
+        stuck = self._tiles and self._idle >= STALL_TURNS and not self._fighting
+        return self._since_new_tile if stuck else None
 
     @property
     def repeating(self) -> int | None:
@@ -101,4 +116,4 @@ class Tracker:
 
     @property
     def on_map(self) -> int | None:
-        return _from(STALL_TURNS, self._on_map) if self._maps else None
+        return _from(STALL_TURNS, self._on_map) if self._maps and not self._fighting else None

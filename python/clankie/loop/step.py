@@ -46,6 +46,8 @@ class TurnTaker:
         """`seen` is what it was decided on, and `now` the game since the decision was made."""
         action, memory, lease = decision.action, self._memory, self._lease
         started = datetime.now(UTC)
+        if decision.notebook:
+            memory.write(decision.notebook)
         recalled, effect, saved, restored = None, "", None, None
         if lease and not isinstance(action, SaveCheckpoint) and (pause := lease.refusal()):
             outcome = ActionOutcome.refused(pause, now)

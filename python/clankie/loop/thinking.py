@@ -40,6 +40,7 @@ class Failure(NamedTuple):
 class Thinker:
     def __init__(self, mind: Mind, interjections: Interjections) -> None:
         self.mind = mind
+        self.stand_in: Mind | None = None
         self.stopping = False
         self._interjections = interjections
         self._token: trio.lowlevel.TrioToken | None = None
@@ -64,7 +65,7 @@ class Thinker:
     async def ask(self, view: View, deadline: float) -> Decision | Failure | None:
         """`None` if the thinking was interrupted."""
         try:
-            answer: object = self.mind.decide(view)
+            answer: object = (self.stand_in or self.mind).decide(view)
             if inspect.isawaitable(answer):
                 with trio.CancelScope(deadline=deadline) as scope:
                     answer = await self._watch(answer, scope)

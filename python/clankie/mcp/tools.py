@@ -11,9 +11,19 @@ from typing import Any, Literal, Self, TypeVar
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 from pydantic import Field
 
-from clankie.contracts import Decision, LoadCheckpoint, Mode, SaveCheckpoint, Status, View, actions
+from clankie.contracts import (
+    Decision,
+    LoadCheckpoint,
+    Mode,
+    Note,
+    SaveCheckpoint,
+    Status,
+    View,
+    actions,
+)
 from clankie.contracts.base import Request, as_tool
-from clankie.contracts.parsing import parse_action
+from clankie.contracts.notes import notebook_lines
+from clankie.contracts.parsing import parse_action, reading_on
 from clankie.emulator import WORK_RAM
 from clankie.errors import ClankieError
 from clankie.journal.lines import KINDS
@@ -87,6 +97,13 @@ class Map(Request):
     """A map id or a place's name. Left out: where you are."""
 
 
+class Recall(Request):
+    """Search your notes, and all that was met in this game so far. No time passes."""
+
+    query: actions.Name
+    """Words. `note`, `place`, `barred`, `said` and `story` each find one kind of line."""
+
+
 class Boxes(Request):
     """List the Pokémon in the PC. No time passes."""
 
@@ -115,13 +132,17 @@ class Resume(Request):
     """Take actions again after gba_emulator_pause."""
 
 
-def game_tools(session: Driver, offered: tuple[str, ...]) -> Iterator[Tool]:
-    calls = _Calls(session)
+def game_tools(session: Driver, offered: tuple[str, ...], read_on: bool = False) -> Iterator[Tool]:
+    calls = _Calls(session, read_on)
     yield Tool.of("observe", Observe, calls.observe, read_only=True)
     yield Tool.of("map", Map, calls.map, read_only=True)
     yield Tool.of("boxes", Boxes, calls.boxes, read_only=True)
+    yield Tool.of("recall", Recall, calls.recall, read_only=True)
+    yield Tool.of("note", Note, calls.note)
     for tool in actions.tools(offered):
         schema = tool["input_schema"]
+        if "readOn" in schema["properties"]:
+            schema["properties"]["readOn"]["default"] = read_on
         schema["properties"]["picture"] = _PICTURE
         yield Tool(tool["name"], tool["description"], schema, partial(calls.act, tool["name"]))
     yield Tool.of("gba_emulator_observe", ObserveKind, calls.observe_kind, read_only=True)
@@ -138,16 +159,25 @@ def game_tools(session: Driver, offered: tuple[str, ...]) -> Iterator[Tool]:
 class _Calls:
     """Some clients show a model only a result's JSON, so the tools for models return none."""
 
-    def __init__(self, session: Driver) -> None:
+    def __init__(self, session: Driver, read_on: bool) -> None:
         self._session = session
+        self._read_on = read_on
 
     async def observe(self, given: Observe) -> CallToolResult:
         view = await self._session.look()
-        return answer(_scene(view), labelled_png(view) if given.picture else None)
+        task = f"\nyour task: {view.task}" if view.task else ""
+        return answer(_scene(view) + task, labelled_png(view) if given.picture else None)
+
+    async def recall(self, given: Recall) -> CallToolResult:
+        return answer((await self._session.look()).recall(given.query))
+
+    async def note(self, given: Note) -> CallToolResult:
+        await self._session.look()
+        self._session.playthrough.memory.write([given])
+        return answer("written" if given.text.strip() else "the notebook has no such note now")
 
     async def map(self, given: Map) -> CallToolResult:
-        await self._session.look()
-        return answer(str(self._session.playthrough.body.chart(given.place)))
+        return answer(str((await self._session.look()).map(given.place)))
 
     async def boxes(self, _: Boxes) -> CallToolResult:
         await self._session.look()
@@ -159,7 +189,8 @@ class _Calls:
     async def act(self, kind: str, given: Arguments) -> CallToolResult:
         if not isinstance(picture := given.pop("picture", None), bool | None):
             raise ClankieError(f"picture is true or false, not {picture!r:.80}")
-        turn, view = await self._take({**given, "kind": kind})
+        action = {**given, "kind": kind}
+        turn, view = await self._take(reading_on(action) if self._read_on else action)
         if picture is None:
             picture = view.observation.scene.mode is Mode.UNKNOWN
         return answer(_account(turn, view), labelled_png(view) if picture else None)
@@ -237,5 +268,6 @@ def _scene(view: View) -> str:
     lines = [str(view.observation)]
     if view.replaced:
         lines.append("warning: the game was replaced or taken over since your last view")
+    lines += notebook_lines(view.notebook, view.notes_dropped, view.observation.overworld)
     lines += (f"warning: {warning}" for warning in view.signals.warnings())
     return "\n".join(lines)

@@ -37,6 +37,8 @@ def load_mind(
     """A mind that is no model: from itself, its maker, one of our names, or `module:object`."""
     if isinstance(given, str) and given in _SEEDED:
         given, arguments = _SEEDED[given], {"seed": int(seed or 0), **(arguments or {})}
+    if isinstance(given, str) and given == "human":
+        raise ClankieError("a person plays on a page that only `clankie play --mind human` serves")
     if isinstance(given, str) and given == "guide":
         given = "clankie.minds.guide:Guide"
     return cast(Mind, _load(given, "mind", "decide(view)", arguments))

@@ -65,7 +65,7 @@ class RunOptions(TypedDict, total=False):
         Option(
             defaults.MIND,
             "NAME",
-            "explorer, guide, random, anthropic:MODEL, openai:MODEL or module:object.",
+            "explorer, guide, random, human, anthropic:MODEL, openai:MODEL or module:object.",
             flag_type=str,
         ),
     ]

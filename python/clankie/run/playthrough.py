@@ -103,6 +103,10 @@ class Playthrough:
         """End the run, interrupting its thinking but not its action. Any thread may call this."""
         self._thinker.stop()
 
+    def hand_to(self, stand_in: Mind | None) -> None:
+        """From the next turn on, ask another mind; with `None`, the run's own again."""
+        self._thinker.stand_in = stand_in
+
     async def look(self) -> View:
         """A fresh view. In a driven run, the next action counts as decided on it."""
         self._sight = await self.body.observe()
@@ -255,7 +259,7 @@ class Playthrough:
     def _finish(self, outcome: RunOutcome, error: str | None) -> Run:
         memory, tracker = self.memory, self.memory.tracker
         self.budget.collect(self._thinker.mind, self.narrator.voice)
-        worth_saving = tracker.accepted and outcome is not RunOutcome.FAILED
+        worth_saving = (tracker.accepted or memory.written) and outcome is not RunOutcome.FAILED
         saved = self.saves.keep("asked-play", memory) if worth_saving else None
         run = Run(
             run_id=self.journal.run_id,

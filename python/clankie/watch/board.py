@@ -57,6 +57,10 @@ class Board:
         self.see((turn.attempt.after if turn.attempt else turn.seen).observation)
         self._post(phase="thinking", turn=past.turn + 1, cost=_cost(spent))
 
+    def set_controls(self, **controls: bool) -> None:
+        if controls != self._state.get("controls"):
+            self._post(controls=controls)
+
     def end(self, run: Run | None) -> None:
         self._post(phase="ended", outcome=run and run.outcome)
 

@@ -61,6 +61,7 @@ function show(state) {
   }
   if (newestLine !== state.lines[0]?.turn) $("lines").replaceChildren(...state.lines.map(line));
   newestLine = state.lines[0]?.turn;
+  dispatchEvent(new CustomEvent("state", { detail: state }));
 }
 
 // One picture is decoded at a time, and only the newest waits.
@@ -124,8 +125,9 @@ $("talk").addEventListener("submit", async (event) => {
   $("sent").value = response?.ok ? "Sent. The mind hears it on its next turn." : "It was not sent.";
 });
 
+let socket;
 function connect() {
-  const socket = new WebSocket(`ws://${location.host}/stream`);
+  socket = new WebSocket(`ws://${location.host}/stream`);
   socket.binaryType = "arraybuffer";
   socket.onopen = () => ($("words").disabled = $("send").disabled = false);
   socket.onmessage = ({ data }) => {

@@ -4,7 +4,7 @@ import logging
 import socket
 import struct
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing, nullcontext, suppress
 from functools import partial
 from typing import Any, cast
 
@@ -28,6 +28,7 @@ from clankie.body.frames import FrameSource, Sound
 from clankie.errors import ClankieError
 from clankie.loop.interjections import MAX_CHARACTERS, Interjections
 from clankie.watch.board import Board
+from clankie.watch.person import Input, Person
 
 MAX_POST_BYTES = 16 * 1024
 _LOOPBACK = ("127.0.0.1", "localhost")
@@ -37,9 +38,12 @@ _HEAD = struct.Struct("<I")
 _log = logging.getLogger("clankie.watch")
 
 
-def application(board: Board, frames: FrameSource, interjections: Interjections) -> ASGIApp:
-    values = {"board": board, "max_characters": MAX_CHARACTERS}
-    html = "".join(pages.render("watch/page.html", script="watch/page.js", **values))
+def application(
+    board: Board, frames: FrameSource, interjections: Interjections, person: Person | None = None
+) -> ASGIApp:
+    values = {"board": board, "max_characters": MAX_CHARACTERS, "person": person}
+    scripts = ["watch/page.js", "watch/controls.js"] if person else ["watch/page.js"]
+    html = "".join(pages.render("watch/page.html", scripts=scripts, **values))
 
     async def page(request: Request) -> Response:
         headers = {"X-Frame-Options": "DENY", "Cache-Control": "no-store"}
@@ -64,8 +68,7 @@ def application(board: Board, frames: FrameSource, interjections: Interjections)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(_until_gone, partial(_send_states, viewer, board))
             nursery.start_soon(_until_gone, partial(_send_frames, viewer, frames))
-            while (await viewer.receive())["type"] != "websocket.disconnect":
-                continue
+            await _receive_input(viewer, person)
             nursery.cancel_scope.cancel()
 
     routes = Starlette(
@@ -125,6 +128,15 @@ def _is_ours(headers: Headers) -> bool:
     host = headers.get("host", "")
     own = f"http://{host}"
     return host.partition(":")[0] in _LOOPBACK and headers.get("origin", own) == own
+
+
+async def _receive_input(viewer: WebSocket, person: Person | None) -> None:
+    """Until the viewer leaves. Malformed input is passed over."""
+    with person.present() if person else nullcontext():
+        while (message := await viewer.receive())["type"] != "websocket.disconnect":
+            if person:
+                with suppress(ValueError, TypeError, ClankieError):
+                    person.take(Input(**orjson.loads(message.get("text") or "")))
 
 
 async def _until_gone(sender: Callable[[], Awaitable[None]]) -> None:

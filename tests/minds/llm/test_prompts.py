@@ -59,7 +59,9 @@ def test_the_schema_and_the_prompt_offer_just_the_runs_actions(play, server):
         assert [option["properties"]["kind"]["enum"][0] for option in options] == offered
         assert [k for k in ALL_ACTIONS if f"\n- {k}: " in server.system(number)] == offered
     given = {"item": "Potion", "readOn": False} | dict.fromkeys(["slot", "forget", "move"])
-    jsonschema.validate(decision("use_item", given), server.schema(1))
+    blank = {"then": "", "persist": False, "recall": "", "map": ""}
+    note = {"name": "", "text": "", "pin": "none"}
+    jsonschema.validate(decision("use_item", given, note=note, **blank), server.schema(1))
 
 
 def test_the_standing_part_comes_first_and_never_changes(play, server):

@@ -3,7 +3,7 @@
 import base64
 import functools
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import jinja2
@@ -12,12 +12,12 @@ from markupsafe import Markup
 _PACKAGE = Path(__file__).parents[2]
 
 
-def render(template: str, *, script: str | None = None, **values: object) -> Iterator[str]:
+def render(template: str, *, scripts: Iterable[str] = (), **values: object) -> Iterator[str]:
     """The page, piece by piece. `template` extends `_support/pages/base.html`.
 
-    It and `script` are paths in the package. No other script may run in the page.
+    It and `scripts` are paths in the package. No other script may run in the page.
     """
-    code = (_PACKAGE / script).read_text("utf-8") if script else ""
+    code = "".join((_PACKAGE / script).read_text("utf-8") for script in scripts)
     digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
     page = _environment().get_template(template)
     return page.generate(values, script=Markup(code), script_hash=Markup(digest))

@@ -10,7 +10,7 @@ from pathlib import Path
 from clankie import _core
 from clankie.batch.jobs import Job, JobMaker, Row
 from clankie.batch.plan import MAX_RUNS, check, read_option
-from clankie.bench.play import suite
+from clankie.bench.play import own, suite
 from clankie.bench.play.starts import start_states
 from clankie.bench.play.suite import Scenario
 from clankie.body.local import LocalBody
@@ -41,22 +41,29 @@ class Entry:
     job: Job
 
 
-def open_courses(roms: Sequence[str], wanted: Sequence[str]) -> list[Course]:
+def open_courses(roms: Sequence[str], wanted: Sequence[str], chosen: str = "1") -> list[Course]:
     """With no `wanted`, every scenario. A cartridge is counted once, however often it is named."""
+    if chosen.isdecimal() and chosen != str(suite.VERSION):
+        raise ClankieError(
+            f"there is no suite {chosen}: use {suite.VERSION}, or a file of your own"
+        )
+    users = None if chosen.isdecimal() else own.read_suite(Path(chosen))
     courses: dict[str, Course] = {}
     known: dict[str, None] = {}
     for rom in roms or [PRACTICE]:
         path = None if rom == PRACTICE else Path(rom)
         body = LocalBody(path)
         game, cartridge = body.identity.game, body.emulator.cartridge
-        if game is None or game not in suite.SUITES:
+        for scenario in users or ():
+            own.vet(scenario, LocalBody(cartridge, state=scenario.state))
+        if game is None or not (scenarios := users or suite.SUITES.get(game)):
             raise ClankieError(
                 f"the suite has no scenarios for {rom!r}: it covers the US FireRed, LeafGreen "
                 "and Emerald, and the practice cartridge"
             )
-        known |= dict.fromkeys(scenario.id for scenario in suite.SUITES[game])
-        if chosen := tuple(s for s in suite.SUITES[game] if not wanted or s.id in wanted):
-            course = Course(path, cartridge, game, body.identity.title, chosen)
+        known |= dict.fromkeys(scenario.id for scenario in scenarios)
+        if played := tuple(s for s in scenarios if not wanted or s.id in wanted):
+            course = Course(path, cartridge, game, body.identity.title, played)
             courses.setdefault(cartridge.sha1, course)
     if unknown := [name for name in wanted if name not in known]:
         raise ClankieError(f"there is no scenario {unknown[0]!r} here: use {', '.join(known)}")
@@ -84,10 +91,11 @@ def enter(
         states = start_states(course.cartridge, course.scenarios, partial(on_making, course))
         # Seeds vary slowest, so that a batch that is cut short has treated all alike.
         for seed, scenario, mind in product(range(1, seeds + 1), course.scenarios, field):
+            state = states.get(scenario.id, scenario.state)
             given = {
                 **field[mind],
                 "rom": course.path and str(course.path),
-                "state": scenario.start and str(states[scenario.id]),
+                "state": state and str(state),
                 "seed": seed,
                 "turns": scenario.turns,
                 "task": scenario.task,

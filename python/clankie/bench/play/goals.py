@@ -1,5 +1,6 @@
 """What a scenario asks for, as tests of the decoded game."""
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -23,6 +24,23 @@ def story(milestone: str) -> Goal:
 
 def entered(name: str, map_id: str) -> Goal:
     return Goal(name, lambda now, _: map_of(now) == map_id)
+
+
+def reached(place: str) -> Goal:
+    """By its map id or its name."""
+
+    def holds(now: Observation, _: Observation) -> bool:
+        names = (now.overworld.position.map_id, now.overworld.place) if now.overworld else ()
+        return _plain(place) in map(_plain, names)
+
+    return Goal("reached", holds)
+
+
+def holding(item: str) -> Goal:
+    def holds(now: Observation, _: Observation) -> bool:
+        return any(_plain(it.name) == _plain(item) for it in (now.bag.items if now.bag else ()))
+
+    return Goal("holding", holds)
 
 
 def menu(name: str, menu_id: str) -> Goal:
@@ -55,6 +73,10 @@ BATTLE_STARTED = Goal(
 
 def map_of(seen: Observation) -> str | None:
     return seen.overworld.position.map_id if seen.overworld else None
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
 def _held(seen: Observation, item: str) -> int:

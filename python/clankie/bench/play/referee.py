@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clankie import _core
 from clankie.batch.jobs import Job, Row
-from clankie.bench.play import competence, suite
+from clankie.bench.play import competence, own
 from clankie.body.local import LocalBody
 from clankie.contracts import Observation
 from clankie.emulator import Emulator
@@ -24,7 +24,7 @@ class Referee:
     """It decodes for itself, as a mind can alter the observations that it is shown."""
 
     def __init__(self, reference: str, emulator: Emulator) -> None:
-        self._scenario = suite.resolve(reference)
+        self._scenario = own.resolve(reference)
         self._emulator = emulator
         self._session = _core.Session(emulator._native, None, None)
         self._start, self._start_sha256 = self._look()
@@ -54,7 +54,7 @@ class Referee:
         header, scenario = reader.header.raw, self._scenario
         metrics, splits = competence.measure(reader, scenario, self._marks)
         return {
-            "suiteVersion": suite.VERSION,
+            "suiteVersion": scenario.suite,
             "scenario": scenario.id,
             "game": self._session.game_id,
             "cartridge": self._session.title,

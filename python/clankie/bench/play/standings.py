@@ -11,7 +11,6 @@ from clankie.batch.jobs import Row
 from clankie.batch.lines import METRICS
 from clankie.batch.runner import failed
 from clankie.batch.tables import Spending, median
-from clankie.bench.play import suite
 from clankie.bench.play.entries import Course, Entry
 from clankie.bench.play.suite import Scenario
 
@@ -37,7 +36,7 @@ def standings(entries: Sequence[Entry], rows: Mapping[str, Row]) -> Row:
         if row := rows.get(entry.job.key):
             by_scenario[entry.scenario.id].append({**row, "seed": entry.job.options["seed"]})
     return {
-        "suiteVersion": suite.VERSION,
+        "suiteVersion": entries[0].scenario.suite,
         **VERSIONS,
         "confidence": CONFIDENCE,
         "seeds": len({entry.job.options["seed"] for entry in entries}),

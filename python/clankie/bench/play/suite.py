@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from clankie import _core
 from clankie.bench.play.goals import (
@@ -44,6 +45,11 @@ class Scenario:
     """Once this holds, the target can no longer be reached."""
     fewest_actions: int = 3
     """Fewer kinds of action than this fail the check `notRepeatOnly`."""
+    suite: int | str = VERSION
+    written: str | None = None
+    """A user's scenario as JSON, from which a worker makes it again."""
+    state: Path | None = None
+    """A user's start."""
 
     @property
     def target(self) -> Goal:
@@ -261,7 +267,8 @@ SUITES = {"firered": _KANTO, "leafgreen": _KANTO, "emerald": _HOENN, "practice":
 
 def reference(game: str, scenario: Scenario) -> str:
     """For a job. It is part of the job's key, so no result of other versions is taken for it."""
-    return f"{game}/{scenario.id}/suite-{VERSION}/timing-{_core.TIMING_VERSION}"
+    name = f"{game}/{scenario.id}/suite-{scenario.suite}/timing-{_core.TIMING_VERSION}"
+    return f"{name}/{scenario.written}" if scenario.written else name
 
 
 def resolve(name: str) -> Scenario:

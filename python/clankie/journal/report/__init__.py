@@ -50,7 +50,7 @@ def write_report(reader: Reader, output: Path, rom: Source | None = None) -> Ove
         file.writelines(
             pages.render(
                 "journal/report/page.html",
-                script="journal/report/page.js",
+                scripts=["journal/report/page.js"],
                 reader=reader,
                 outcome=eventlog.outcome(reader.path, reader.header.run_id, reader.summary),
                 run=overview,

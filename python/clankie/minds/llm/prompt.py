@@ -9,6 +9,7 @@ from clankie.contracts import View, actions
 from clankie.contracts.speech import Moment
 from clankie.contracts.text import quote
 from clankie.loop.narrator import GAP_TURNS
+from clankie.minds.llm.plan import MAX_STEPS
 from clankie.minds.llm.provider import Json
 from clankie.minds.llm.schema import DECISION_LIMITS, SPEECH_LIMITS
 
@@ -23,11 +24,12 @@ You are playing a Game Boy Advance game, one action a turn. Get as far in its st
 do your task if you are given one.
 
 Each turn you are shown the game and your last turns. Their effect lines say what really happened: \
-believe them over what you remember of this game. You keep nothing else between turns but your \
-objective and your notes, so write down what you will need.
+believe them over what you remember of this game. Between turns you keep only your objective, your \
+notes and your notebook, so write down what you will need.
 
 - Prefer whole actions to button presses: advance_dialog when text waits or a script runs, \
 select_menu_entry when a menu is open, interact for people and signs, walk_to for exits.
+- Every answer costs. Set readOn, and plan ahead with "then" and "persist" where you can.
 - An action that is incomplete for lack of frames or presses carries on if you repeat it. One that \
 was rejected will be rejected again until something changes.
 - Coordinates are (x, y), from the north-west corner of the map.
@@ -49,6 +51,15 @@ _FIELDS = {
     "speak": "a short remark for those watching when something is worth it, and mostly null",
 }
 
+_EXTRAS = f"""\
+- then: up to {MAX_STEPS} more actions, as in "heal(); travel_to('Route 3')", taken until a surprise
+- persist: repeat an action that runs out, or a move until the fighters change or health is low
+- note: for your notebook: a name (40 characters), a text (800; "" removes it) and a pin, by which \
+it comes up at this place or tile
+- recall: words to find in your notebook and the places, obstacles, talk and story so far
+- map: a place, or "here", to be shown as far as you have seen it
+Leave those blank if you need none. What you recall or map comes with the next turn."""
+
 VOICE = f"""\
 You are the voice of someone who plays a Game Boy Advance game while others watch. You cannot act. \
 You are shown the turn that was just played, and speak as the player, briefly, of what really \
@@ -69,11 +80,13 @@ def instructions(wording: str, sight: Sight, kinds: Iterable[str]) -> str:
         parameters = tool["input_schema"]["properties"]
         shared |= {name: parameters.pop(name) for name in ["readOn"] if name in parameters}
         lines += (f"  - {_parameter(name, schema)}" for name, schema in parameters.items())
-    lines += (f"Whole actions also take {_parameter(*each)}" for each in shared.items())
+    lines += (
+        f"Whole actions also take {_parameter(k, v | {'default': True})}" for k, v in shared.items()
+    )
     lines += ("", "Answer with one JSON object:")
     lines.append('- action: its "kind" and its parameters, as in {"kind": "advance_dialog"}')
     lines += (f"- {k}: {v} (at most {DECISION_LIMITS[k]} characters)" for k, v in _FIELDS.items())
-    return "\n".join(lines)
+    return "\n".join([*lines, _EXTRAS])
 
 
 def _parameter(name: str, schema: Json) -> str:
@@ -90,7 +103,7 @@ def _parameter(name: str, schema: Json) -> str:
     return f"{name}{bounds}: {schema.get('description', '')}".removesuffix(": ")
 
 
-def view_text(view: View, sight: Sight) -> str:
+def view_text(view: View, sight: Sight, more: Iterable[str] = ()) -> str:
     """The last effect line comes whole, if that fits. Every cut says how much it left out."""
     older = (replace(t, effect=_clip(t.effect, _MAX_OLDER_EFFECT)) for t in view.history[:-1])
     text = str(replace(view, history=(*older, *view.history[-1:])))
@@ -99,6 +112,7 @@ def view_text(view: View, sight: Sight) -> str:
     lines = text.replace(f"\n{scene}", shown, 1).split("\n")
     if view.history and (intent := view.history[-1].intent):
         lines.append(f"your plan for this turn was: {quote(intent)}")
+    lines += (line for part in more for line in _clip(part, _MAX_OBSERVATION).split("\n"))
     return _fit([*lines, *_company(view.audience, view.turns_since_spoke)])
 
 

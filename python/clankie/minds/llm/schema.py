@@ -32,7 +32,12 @@ def decision_schema(kinds: Iterable[str]) -> Json:
     return _object(
         monologue=_TEXT,
         action={"anyOf": [_action(tool) for tool in actions.tools(kinds)]},
+        then=_TEXT,
+        persist={"type": "boolean"},
         intent=_TEXT,
+        note=_object(name=_TEXT, text=_TEXT, pin={**_TEXT, "enum": ["none", "place", "tile"]}),
+        recall=_TEXT,
+        map=_TEXT,
         **dict.fromkeys(("objective", "notes", "reply", "speak"), _TEXT_OR_NULL),
     )
 
