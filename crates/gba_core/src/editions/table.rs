@@ -166,7 +166,7 @@ mod tests {
     #[test]
     fn a_table_is_followed_and_a_replaced_map_loses_its_name() {
         let (mut words, table) = game();
-        (words[4], words[7], words[0x19]) = (ROM + 0xC0, ROM + 0x48, ROM + 0x10);
+        (words[4], words[7], words[0x19]) = (ROM + 0xC0, ROM + 0x48, ROM + 0x14);
         let symbols = Column { table: &table, key: "game" }.symbols_in(&bytes(&words)).unwrap();
         assert_eq!(symbols.all("gItems"), [ROM + 0xC0]);
         assert_eq!((symbols.all("map:Town0"), symbols.all("map:Town1")), (vec![0], vec![]));
