@@ -1,6 +1,6 @@
 """Showing a local game at the hardware's pace."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import trio
 
@@ -33,7 +33,7 @@ class Projector:
         for _ in tape.each_frame(self._twin, steps):
             await self._show(1)
 
-    async def hold(self, buttons: list[str], pace: int) -> None:
+    async def hold(self, buttons: Sequence[str], pace: int) -> None:
         """Show a frame of input that the game has yet to take. A faster `pace` is silent."""
         self._twin.run(1, buttons)
         await self._show(pace)

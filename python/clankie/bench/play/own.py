@@ -5,7 +5,7 @@ import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -100,7 +100,7 @@ def resolve(reference: str) -> Scenario:
     return suite.resolve(reference)
 
 
-def _tables(text: str) -> list[dict[str, object]]:
+def _tables(text: str) -> list[dict[str, Any]]:
     try:
         found = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """What a move is worth: to use now, and to keep."""
 
+import math
 from collections.abc import Iterable
 
 from clankie.contracts.observations import Member, Move
@@ -38,7 +39,7 @@ def aim(move: Move) -> float:
 
 
 def _lasting(move: Move) -> float:
-    return min(move.max_pp / 15, 1.3) ** 0.4 * _COVERAGE.get(move.type_id or "", 1)
+    return math.pow(min(move.max_pp / 15, 1.3), 0.4) * _COVERAGE.get(move.type_id or "", 1)
 
 
 def worth(moves: Iterable[Move], member: Member) -> float:

@@ -117,4 +117,5 @@ def _suits(step: Step, seen: Observation) -> bool:
             return seen.free or seen.menu is not None
         case "button_press" | "frame_advance":
             return True
-    return seen.free
+        case _:
+            return seen.free
