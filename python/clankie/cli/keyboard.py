@@ -22,14 +22,14 @@ def wanted(asked: bool | None) -> bool:
     return os.isatty(_STDIN) if asked is None else asked
 
 
-async def listen(interjections: Interjections) -> None:
+async def listen(minds_turn: trio.Lock, interjections: Interjections) -> None:
     """Pass on each line of standard input, until it ends.
 
-    This is a task and not a thread, so that a mind that calls `input()` gets its own answers.
+    Nothing is read while `minds_turn` is held, so a mind that calls `input()` gets its own answers.
     """
     pending = b""
     with suppress(OSError):
-        while chunk := await _read():
+        while chunk := await _read(minds_turn):
             *lines, pending = (pending + chunk).split(b"\n")
             pending = pending[:_LONGEST_LINE]
             for line in lines:
@@ -38,10 +38,13 @@ async def listen(interjections: Interjections) -> None:
     interjections.send(pending.decode(errors="replace"))
 
 
-async def _read() -> bytes:
+async def _read(minds_turn: trio.Lock) -> bytes:
     while True:
         if _in_background():
             await trio.sleep(0.5)
+        elif minds_turn.locked():
+            await minds_turn.acquire()
+            minds_turn.release()
         elif select.select([_STDIN], [], [], 0)[0]:
             return os.read(_STDIN, _LONGEST_LINE)
         else:

@@ -4,6 +4,7 @@ import json
 import signal
 import sys
 from contextlib import redirect_stdout, suppress
+from functools import partial
 from typing import Annotated, Literal, Unpack
 
 from typer import Context, Exit, Option
@@ -112,7 +113,7 @@ def play(
         )
         playthrough.narrator.sinks.append(commentary)
         if keyboard.wanted(listen):
-            playthrough.listener = keyboard.listen
+            playthrough.listener = partial(keyboard.listen, playthrough.user_thread.plain_call)
         for asks_to_stop in set(signals.stopping()) - {signal.SIGINT}:
             signal.signal(asks_to_stop, lambda *_: playthrough.stop())
         if playthrough.saves.resumed and not as_json:

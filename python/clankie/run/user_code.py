@@ -70,7 +70,8 @@ class UserCode:
         if here or not (self._thinks or thread.lent):
             answer = method(given)
         else:
-            answer = await _result(thread.submit(partial(method, given)))
+            async with thread.plain_call:
+                answer = await _result(thread.submit(partial(method, given)))
         if not inspect.isawaitable(answer):
             return answer
         if (self._library or thread.library) == "trio":

@@ -9,6 +9,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import trio
+
 if TYPE_CHECKING:
     import asyncio
 
@@ -30,6 +32,8 @@ class UserThread:
         """What an `async` method runs on, unless its code names the other."""
         self.callers_loop: asyncio.AbstractEventLoop | None = None
         """That of the program which awaits the run."""
+        self.plain_call = trio.Lock()
+        """Held while the run waits for code that may block, as on `input()`."""
         self._calls: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]
         self._calls = queue.SimpleQueue()
         self._own: threading.Thread | None = None
