@@ -14,6 +14,8 @@ _BOOSTS = ("x-special", "x-attack")
 _MOST_BOOSTS = 4
 _ROARERS = ("mightyena", "onix")
 """They would drive the fighter out with its raised stats, and lead teams that need none."""
+_UNROARED = 2
+"""The stages that a stat may rise before a trainer's Pidgeot thinks it worth a Whirlwind."""
 _MOST_SWITCHES = 7
 _KEPT_PP = 4
 """Of each move, for the Champion."""
@@ -122,7 +124,8 @@ class Fight:
         last = _is_last(player)
         if self._roared_at or not (last or medicine.potion(player, fighter, at_least=100)):
             return None
-        wanted = {"guard-spec": 1, "x-speed": 1, player.first_held(*_BOOSTS): _MOST_BOOSTS}
+        stages = _UNROARED if battle.opponent.species_slug == "pidgeot" else _MOST_BOOSTS
+        wanted = {"guard-spec": 1, "x-speed": 1, player.first_held(*_BOOSTS): stages}
         wanted["x-accuracy"] = any(aim(move) < 0.85 for move in fighter.moves or ())
         due = (item for item in wanted if item and used.count(UseItem(item=item)) < wanted[item])
         # The Champion's share is kept for the Champion.

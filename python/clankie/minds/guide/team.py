@@ -1,5 +1,6 @@
 """The tasks that make the party fit for the way ahead: training, catching and teaching."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ _STRONG = 80
 """An HM with this much power is worth a place among the fighter's moves for good."""
 _PATIENCE = 60
 """Walks after which a hunt takes whatever comes, and a training ends."""
+_BARREN = 35
+"""Walks that outlast any repel. If they meet nothing, nothing is there, as at high tide."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,13 @@ class Train:
     """It is the remedy for the defeats that follow. The League is better training than any."""
 
     def run(self, player: Player) -> Script:
+        met: deque[object] = deque(maxlen=_BARREN)
+
         def done() -> bool:
             player.fights_wild = True
-            player.walks[self] += 1
+            met.append(player.strongest)
+            barren = met.count(met[0]) == _BARREN
+            player.walks[self] += self.patience if barren else 1
             return player.level >= min(self.level, 100) or player.walks[self] > self.patience
 
         return self.wilds.pace(player, done)
