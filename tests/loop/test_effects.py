@@ -164,7 +164,7 @@ GO, TALK = WalkTo(x=3, y=2), Interact(x=3, y=2)
                 update={"walk": report(**walk(90, ["YARD"], destination="MILL")).walk}
             ),
             free(),
-            "walked 90 tiles toward MILL, entered YARD, now at (1, 1); "
+            "walked 90 tiles toward MILL, entered YARD, now at (1, 1) in HOME; "
             "stopped at the input limit after 64 presses: repeat the action to carry on",
         ),
         (

@@ -133,7 +133,8 @@ async def test_the_tools_are_listed_and_listing_them_leaves_no_journal(tmp_path)
     async with connected(tmp_path) as client:
         tools = (await client.list_tools()).tools
     originals = [f"gba_emulator_{name}" for name in ORIGINALS]
-    assert [tool.name for tool in tools] == ["observe", "map", "boxes", *ALL_ACTIONS, *originals]
+    queries = ["observe", "map", "boxes", "recall", "note"]
+    assert [tool.name for tool in tools] == [*queries, *ALL_ACTIONS, *originals]
     for tool in tools:
         jsonschema.Draft202012Validator.check_schema(tool.input_schema)
         assert tool.description

@@ -3,7 +3,7 @@
 import contextvars
 import logging
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
@@ -224,19 +224,39 @@ def run_to_end(
     around: AbstractAsyncContextManager[object] | None = None,
 ) -> Run:
     try:
-        play = partial(trio.run, play_out, playthrough, on_turn, around)
+        play = partial(play_out, playthrough, on_turn, around)
         if not _in_event_loop():
-            thread = playthrough.user_thread
-            return thread.lend(play, playthrough.stop) if thread.wanted else play()
+            return _lending(playthrough, play) if playthrough.user_thread.wanted else trio.run(play)
         # A thread has room for one event loop, and a notebook's main thread is taken.
         with ThreadPoolExecutor(1, "clankie-play") as pool:
             try:
-                return pool.submit(contextvars.copy_context().run, play).result()
+                return pool.submit(contextvars.copy_context().run, trio.run, play).result()
             finally:
                 playthrough.stop()
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(f"The run's journal is {playthrough.journal.path}")
         raise
+
+
+def _lending(playthrough: Playthrough, play: Callable[[], Awaitable[Run]]) -> Run:
+    """The mind keeps this thread, so Ctrl-C reaches the run as a cancellation."""
+    scope, tokens = trio.CancelScope(), list[trio.lowlevel.TrioToken]()
+
+    async def cancellable() -> Run | None:
+        tokens.append(trio.lowlevel.current_trio_token())
+        with scope:
+            await play()
+        return playthrough.result
+
+    def interrupt() -> None:
+        playthrough.stop()
+        for token in tokens:
+            with suppress(trio.RunFinishedError):
+                token.run_sync_soon(scope.cancel)
+
+    run = playthrough.user_thread.lend(partial(trio.run, cancellable), interrupt)
+    assert run
+    return run
 
 
 def _in_event_loop() -> bool:

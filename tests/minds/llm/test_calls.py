@@ -22,7 +22,8 @@ def test_a_decision_is_played_and_its_spending_journaled(play, server):
     first = decision("advance_dialog", objective="begin", notes="a title screen")
     run = play(first, decision(), decision(objective=""), turns=3, price="3,15,0.5,3")
     one, two, three = turns(run)
-    assert (one["action"], one["outcome"]) == ({"kind": "advance_dialog"}, "accepted")
+    assert one["action"] == {"kind": "advance_dialog", "readOn": True}
+    assert one["outcome"] == "accepted"
     assert [turn["objective"] for turn in (one, two, three)] == ["begin", "begin", None]
     assert one["usage"].pop("latencyMs") >= 0
     assert one["usage"] == {

@@ -29,7 +29,7 @@ notes and your notebook, so write down what you will need.
 
 - Prefer whole actions to button presses: advance_dialog when text waits or a script runs, \
 select_menu_entry when a menu is open, interact for people and signs, walk_to for exits.
-- Every answer costs. Set readOn, and plan ahead with "then" and "persist" where you can.
+- Every answer costs, so use readOn, "then" and "persist".
 - An action that is incomplete for lack of frames or presses carries on if you repeat it. One that \
 was rejected will be rejected again until something changes.
 - Coordinates are (x, y), from the north-west corner of the map.
@@ -58,7 +58,7 @@ _EXTRAS = f"""\
 it comes up at this place or tile
 - recall: words to find in your notebook and the places, obstacles, talk and story so far
 - map: a place, or "here", to be shown as far as you have seen it
-Leave those blank if you need none. What you recall or map comes with the next turn."""
+Those may be blank. Their answers come next turn."""
 
 VOICE = f"""\
 You are the voice of someone who plays a Game Boy Advance game while others watch. You cannot act. \
