@@ -36,7 +36,9 @@ class StandIn(ModelServer):
         self.requests.clear()
         turn = int(text.split()[1])
         first, *rest = self.actions[turn : turn + 1 + MAX_STEPS]
-        return super().completion(decision(first.kind, dict(first), then="; ".join(map(call, rest))))
+        return super().completion(
+            decision(first.kind, dict(first), then="; ".join(map(call, rest)))
+        )
 
 
 rom, reader = sys.argv[1], Reader(Path(sys.argv[2]))
@@ -59,4 +61,6 @@ print(
     f"{run.milestones[-1]} in {run.turns:,} turns and {calls:,} calls; characters:",
     f"{server.standing:,} standing, {sum(server.sizes):,} in turns, {longest:,} in the longest",
 )
-sys.exit(not ("champion" in run.milestones and 2 * calls <= run.turns and longest <= MAX_VIEW_CHARACTERS))
+sys.exit(
+    not ("champion" in run.milestones and 2 * calls <= run.turns and longest <= MAX_VIEW_CHARACTERS)
+)
