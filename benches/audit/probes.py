@@ -60,7 +60,7 @@ class Probes:
 
     def menu_comes(self) -> bool:
         """A menu listens just before it is drawn, and Clankie tells of it once it is."""
-        emulator = self._after(0, 0, 2).emulator
+        emulator = self._after(0, 0, 2 * GLIMPSE).emulator
         seen = clankie.open(bytes(emulator.cartridge), state=emulator.save_state()).observe()
         return seen.menu is not None and emulator.digest() != self._subject.emulator.digest()
 

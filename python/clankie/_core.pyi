@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal, Self, TypeAlias, final
 
 import numpy as np
@@ -11,6 +12,7 @@ __all__ = [
     "Cartridge",
     "Decoder",
     "Emulator",
+    "Libretro",
     "Session",
     "Stepper",
     "encode_png",
@@ -72,6 +74,15 @@ class Emulator:
     def load_save(self, save: bytes) -> None: ...
     def save_memory(self) -> bytes: ...
     def fork(self) -> Emulator: ...
+
+@final
+class Libretro:
+    def __new__(cls, core: Path, cartridge: Path) -> Self: ...
+    def run(self, frames: int, buttons: Sequence[str]) -> None: ...
+    def picture(self) -> bytes: ...
+    def restart(self, save: bytes) -> None: ...
+    def save_state(self) -> bytes: ...
+    def load_state(self, state: bytes) -> None: ...
 
 @final
 class Session:

@@ -52,6 +52,9 @@ def serve(
     speed: Annotated[
         Literal["accurate", "turbo"], Option(help="turbo holds more seats, and has no sound.")
     ] = "accurate",
+    limits: Annotated[
+        str | None, Option(metavar="PRESSES,FRAMES", help="For one action. Default: 64,1800.")
+    ] = None,
     unpaced: Annotated[
         bool, Option("--unpaced", help="For tests: games move only in actions, at full speed.")
     ] = False,
@@ -59,6 +62,7 @@ def serve(
     """Run the world until Ctrl-C, SIGTERM or SIGHUP, which save every game."""
     import trio
 
+    from clankie.contracts.parsing import parse_limits
     from clankie_host.console import HostedGame
     from clankie_host.world import Rules
 
@@ -72,8 +76,9 @@ def serve(
             raise ClankieError(f"{rom!r} is a second {game.id}, and a world hosts one of each game")
     paced = not unpaced and os.environ.get("WORLD_PACE", "").strip() != "0"
     logging.basicConfig(format="%(asctime)s %(message)s", level=logging.INFO)
+    rules = Rules(games, name, seats, paced, speed, travel_badges, parse_limits(limits))
     store = _store()
-    trio.run(_serve, Rules(games, name, seats, paced, speed, travel_badges), store, doors)
+    trio.run(_serve, rules, store, doors)
     if failures := store.backlog.retry():
         for failure in failures:
             print(printable(f"clankie-host: a game was not saved: {failure}"), file=sys.stderr)

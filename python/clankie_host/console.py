@@ -14,8 +14,9 @@ from clankie import _core
 from clankie.body import Snapshot, tape
 from clankie.body.local import LocalBody
 from clankie.body.projector import FRAME_RATE
-from clankie.contracts import Action, Status, StopReason
+from clankie.contracts import Action, Limits, Status, StopReason
 from clankie.contracts.actions import DEFAULT_HOLD, SETTLE_FRAMES
+from clankie.contracts.observations import Boxed, Chart
 from clankie.contracts.results import Report
 from clankie.emulator import Emulator, Speed
 from clankie.errors import ClankieError
@@ -96,8 +97,8 @@ class Console:
     jumps to the action's end, and stands still until the next.
     """
 
-    def __init__(self, game: HostedGame, state: bytes | None, speed: Speed, *, paced: bool) -> None:
-        self.game = game
+    def __init__(self, game: HostedGame, state: bytes | None, speed: Speed, *, paced: bool, limits: Limits | None = None) -> None:
+        self.game, self.limits = game, limits or Limits()
         self.generation = 1
         self.frames_lost = 0
         """Frames that were due and never ran, because the machine fell too far behind."""
@@ -147,16 +148,28 @@ class Console:
                 self._tick()
                 due += 1
 
-    async def perform(self, action: Action) -> Played:
+    def chart(self, place: str | None) -> Chart:
+        """Not during an action. The twin has done the walking, so it is the one that remembers."""
+        self._catch_twin_up()
+        return self._twin.chart(place)
+
+    def boxes(self) -> list[Boxed] | None:
+        return self._live.boxes()
+
+    def _catch_twin_up(self) -> None:
+        if self._twin_generation == self.generation:
+            self._twin.catch_up(self.state())
+        else:
+            self._twin.emulator.load_state(self.state())
+        self._twin_generation = self.generation
+
+    async def perform(self, action: Action, limits: Limits | None = None) -> Played:
         """One at a time."""
         live, twin = self._live.emulator, self._twin.emulator
         act = self._act = _Act(self.look())
         try:
-            if self._twin_generation == self.generation:
-                self._twin.catch_up(live.save_state())
-            else:
-                twin.load_state(live.save_state())
-            self._twin_generation = self.generation
+            self._catch_twin_up()
+            self._twin.limits = limits or self.limits
             report = act.report = await trio.to_thread.run_sync(self._twin.perform, action)
             if act.played:
                 return act.played

@@ -1,4 +1,4 @@
-"""The 13 operations of the wire, and the operator's two."""
+"""The 13 operations of the wire, a full seat's two queries, and the operator's two."""
 
 import secrets
 from typing import Any, TypeVar
@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import trio
 from pydantic import Field, ValidationError
 
-from clankie.contracts.actions import MAX_FRAMES, MAX_INPUTS, Button
+from clankie.contracts.actions import MAX_INPUTS, Button
 from clankie.emulator import Emulator
 from clankie.errors import ClankieError
 from clankie.journal.places import timestamp
@@ -21,9 +21,7 @@ from clankie_host.world import World
 
 S = TypeVar("S", bound=wire.Strict)
 _CAPABILITIES = [*dict.fromkeys(o.capability for o in wire.OPERATIONS.values() if o.capability)]
-_LIMITS = wire.SeatLimits(
-    max_inputs_per_action=MAX_INPUTS, max_frames_per_action=MAX_FRAMES, stall_timeout_ms=5000
-)
+_STALL_MS = 5000
 _UNSAVED = (
     "the seat is free, but its game could not be written to disk; "
     "the host keeps it and tries again for as long as it runs"
@@ -40,11 +38,13 @@ class Takeover(wire.Strict):
 async def for_player(world: World, line: bytes, origin: str) -> Reply:
     """`origin` is where this player can fetch sound."""
     request = _request(line)
-    if (operation := wire.OPERATIONS.get(request.operation)) is None:
+    if (operation := (wire.OPERATIONS | wire.QUERY_OPERATIONS).get(request.operation)) is None:
         raise RefusedError(Code.NOT_SUPPORTED, "this world has no such operation")
     if operation.input is wire.Join:
         return await _join(world, request)
     seat = world.seat_of(request.token.get_secret_value() if request.token else "")
+    if request.operation in wire.QUERY_OPERATIONS and not seat.full:
+        raise RefusedError(Code.NOT_SUPPORTED, "this world has no such operation")
     form = wire.FullAct if seat.full and operation.input is wire.Act else operation.input
     match request.operation, _parse(form, request.input):
         case "play.observe", _:
@@ -53,6 +53,10 @@ async def for_player(world: World, line: bytes, origin: str) -> Reply:
             return seat.frame()
         case _, wire.Act() as act:
             return await seat.act(act)
+        case _, wire.MapQuery() as query:
+            return await seat.chart(query.place)
+        case "play.boxes", _:
+            return seat.boxes()
         case _, wire.Watch() as watch:
             told = _watch(seat, watch, origin)
         case "world.leave", _:
@@ -118,6 +122,7 @@ async def _join(world: World, request: wire.Request) -> Reply:
         game.id: wire.FullGame(title=game.title, milestones=[*game.milestones])
         for game in world.rules.games.values()
     }
+    limits = seat.limits
     joined = wire.Joined(
         ok=True,
         protocol_version=wire.PROTOCOL_VERSION,
@@ -126,8 +131,12 @@ async def _join(world: World, request: wire.Request) -> Reply:
         session_id=seat.id,
         game_id=seat.console.game.id,
         token=token,
-        capabilities=[*_CAPABILITIES, wire.FULL] if seat.full else _CAPABILITIES,
-        limits=_LIMITS,
+        capabilities=[*_CAPABILITIES, wire.FULL, wire.QUERIES] if seat.full else _CAPABILITIES,
+        limits=wire.SeatLimits(
+            max_inputs_per_action=limits.max_inputs,
+            max_frames_per_action=limits.max_frames,
+            stall_timeout_ms=_STALL_MS,
+        ),
         games=games if seat.full else None,
         occupied=(occupied and seat.full) or None,
     )

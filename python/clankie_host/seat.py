@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import trio
 
-from clankie.contracts.actions import CheckpointAction
+from clankie.contracts.actions import CheckpointAction, Limits
 from clankie.contracts.parsing import parse_action
 from clankie.contracts.results import RefusalCode
 from clankie.errors import ClankieError
@@ -88,6 +88,20 @@ class Seat:
             **({"digest": moment.sight.picture.digest} if self.full else {}),
         }
 
+    @property
+    def limits(self) -> Limits:
+        """The original's wire has fixed ones."""
+        return self.console.limits if self.full else Limits()
+
+    async def chart(self, place: str | None) -> Reply:
+        async with self._acting:
+            chart = _valid(lambda: self.console.chart(place))
+        return {"ok": True, "sessionId": self.id, "map": chart.model_dump()}
+
+    def boxes(self) -> Reply:
+        stored = self.console.boxes()
+        return {"ok": True, "sessionId": self.id, "boxes": stored and [it.model_dump() for it in stored]}
+
     async def act(self, given: wire.Act) -> Reply:
         if self._acting.statistics().tasks_waiting >= _MOST_WAITING:
             raise RefusedError(Code.RATE_LIMITED, "the seat is acting", retry_after_ms=250)
@@ -126,7 +140,7 @@ class Seat:
             # On disk before the first frame, so that no crash can let it run again.
             self.locker.record(self.sitting, _line("begin", idempotencyKey=key))
             self._spent.add(key)
-            played = await self.console.perform(action)
+            played = await self.console.perform(action, self.limits)
         if refused := played.report.refusal:
             ending: Reply = {"outcome": "rejected", "refusal": {"reason": refused.code}}
         else:

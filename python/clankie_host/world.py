@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import trio
 
+from clankie.contracts import Limits
 from clankie.emulator import Speed
 from clankie.errors import ClankieError
 from clankie.journal.places import timestamp
@@ -41,6 +42,7 @@ class Rules:
     paced: bool = True
     speed: Speed = "accurate"
     travel_badges: int = 0
+    limits: Limits | None = None
 
 
 class Admission(NamedTuple):
@@ -225,7 +227,7 @@ class World:
     async def _switch_on(self, locker: Locker, game: str) -> tuple[Console, Answered | None]:
         rules = self.rules
         state, last = await trio.to_thread.run_sync(locker.progress, game)
-        make = partial(Console, rules.games[game], state, rules.speed, paced=rules.paced)
+        make = partial(Console, rules.games[game], state, rules.speed, paced=rules.paced, limits=rules.limits)
         try:
             return await trio.to_thread.run_sync(make), last
         except ClankieError as error:

@@ -5,15 +5,18 @@ from dataclasses import replace
 import pytest
 import trio
 
+import clankie
 from builders import Says, read_journal
 from clankie.body.local import LocalBody
 from clankie.contracts import Buy, FrameAdvance, Limits
 from clankie.contracts.parsing import parse_action
+from clankie.errors import ClankieError
 from clankie.minds.explorer import Explorer
 from clankie.run.assembly import assemble, play_out
 from clankie.world import views, wire
 from clankie_host import plain
 from clankie_host.console import Console
+from staging import Stage
 from worlds import OPENING, game, hosting
 
 
@@ -167,3 +170,45 @@ async def test_the_plain_wire_says_nothing_that_the_whole_observation_does_not(n
         if not line["turn"]["action"]
     } == set()
     assert modes >= {"overworld", "battle"}
+
+
+async def test_a_seat_has_its_map_and_the_worlds_limits(tmp_path):
+    async with hosting(tmp_path, limits=Limits(max_inputs=200, max_frames=5000)) as host:
+        body, local = await host.body(), LocalBody(limits=Limits(max_frames=5000))
+        local.emulator.load_state(host.seat().console.state())
+        for action in map(parse_action, OPENING):
+            report = (await body.act(action, await body.observe())).report
+            assert report.frames_spent == local.perform(action).frames_spent > 0
+        assert body.identity.start["limits"]["maxFramesPerAction"] == 5000
+        assert await trio.to_thread.run_sync(body.chart, None) == local.chart(None)
+        with pytest.raises(ClankieError, match="Atlantis"):
+            await trio.to_thread.run_sync(body.chart, "Atlantis")
+        plain_seat = await host.raw("bo")
+        assert plain_seat.joined["limits"]["maxFramesPerAction"] == 1800
+        assert (await plain_seat.ask("play.map"))["code"] == "not_supported"
+
+
+async def test_the_errands_work_in_a_seat(tmp_path, rom, state):
+    cartridge = str(rom("firered_rev1"))
+    staged = Stage(clankie.open(cartridge, state=state("firered", "on_land_before_water")), "firered_rev1")
+    staged.repel(10_000)
+    staged.give(13, 2)
+    staged.warp("ViridianCity", 25, 28)
+    second = staged.game.observe().party.members[1].nickname
+    async with hosting(tmp_path, cartridge, limits=Limits(max_frames=6000)) as host:
+        body = await host.body()
+        host.seat().take_over(staged.emulator.save_state())
+
+        async def done(kind, **given):
+            action = parse_action({"kind": kind, "read_on": True, **given})
+            outcome = await body.act(action, await body.observe())
+            assert outcome.report.status == "completed", (kind, outcome.report)
+            return outcome.after.observation
+
+        await done("set_options", text_speed="fast")
+        assert (await done("swap_members", slot=1)).party.members[0].nickname == second
+        await done("give_item", item="potion", slot=2)
+        await done("heal")
+        await done("deposit", slot=0)
+        assert second in [it.nickname for it in await trio.to_thread.run_sync(body.boxes)]
+        assert (await done("withdraw", name=second)).party.members[-1].nickname == second

@@ -126,7 +126,8 @@ def _stop(turn: Turn) -> None:
         case "transition":
             true = trace.lost_controls
         case "no_response":
-            true = bool(trace.confirmations) and free and not trace.passages
+            field_move = turn.result.walk and turn.result.walk.passages
+            true = bool(trace.confirmations) and free and (field_move or not trace.passages)
         case "warped":
             true = bool(trace.maps) or (trace.lost_controls and was.spot != turn.now.spot)
         case _:
@@ -245,7 +246,9 @@ def _errand(turn: Turn) -> None:
             # Encore uses its own move, with no list to choose from.
             chosen = result.selection.confirmed if result.selection else completed
             forced = result.selection is None and bool(result.transcript)
-            true = spent <= ({letters(action.move)} if chosen else set())
+            # Spite and Grudge take the PP of another move, and name it.
+            told = "".join(turn.trace.passages)
+            true = all(it in told or (chosen and it == letters(action.move)) for it in spent)
             turn.test("used move", true or (forced and not (completed and now.in_battle)), spent)
         case actions.UseItem() if completed or result.stop_reason == "declined":
             spent = set(was.bag - now.bag)

@@ -234,10 +234,11 @@ class Gen3(Witness):
         ]
 
     def events(self) -> set[tuple[int, int]]:
-        events = self.read(self.number(self._at.map_header + 4), 12)
-        people_count, warp_count, people, warps = struct.unpack("<BB2xII", events)
+        events = self.read(self.number(self._at.map_header + 4), 16)
+        people_count, warp_count, wire_count, people, warps, wires = struct.unpack("<BBBxIII", events)
         records = [people + 0x18 * n + 4 for n in range(people_count)]
         records += [warps + 8 * n for n in range(warp_count)]
+        records += [wires + 16 * n for n in range(wire_count)]
         return {struct.unpack("<hh", self.read(record, 4)) for record in records}
 
     def in_battle(self) -> bool:
@@ -330,4 +331,7 @@ class Gen3(Witness):
 
     def box_drawn(self, pixels: NDArray[np.uint8]) -> bool:
         paper = pixels[120:152, 24:216].min(axis=2) > 235
-        return bool(paper.mean() > 0.5 and paper.all(axis=1).any())
+        # A ship's hull and a flash of lightning are white too, but are not on the first background.
+        tiles = 0x0600_0000 + (self.number(0x0400_0008, 2) >> 8 & 31) * 0x800
+        is_laid = any(self.read(tiles + 64 * 17, 64))
+        return bool(is_laid and paper.mean() > 0.5 and paper.all(axis=1).any())

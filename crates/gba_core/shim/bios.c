@@ -43,6 +43,10 @@ void bios_call(struct ARMCore* cpu, int number) {
 		return;
 	}
 	m->bios_budget -= bytes;
+	/* This call clears video memory without a word to the renderer. */
+	if (number == GBA_SWI_REGISTER_RAM_RESET && cpu->gprs[0] & 8) {
+		draw_note_vram(m, 0, GBA_SIZE_VRAM);
+	}
 	if (number != GBA_SWI_HUFFMAN_UNCOMP) {
 		GBASwi16(cpu, number);
 		return;

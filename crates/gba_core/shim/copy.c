@@ -46,7 +46,12 @@ static void store(struct Machine* m, uint32_t to, uint8_t* target, const uint8_t
 			}
 		}
 	} else if (region == GBA_REGION_VRAM) {
-		renderer->writeVRAM(renderer, to & OFFSET_MASK);
+		for (uint32_t done = 0; done < size; done += 32) {
+			uint32_t part = size - done < 32 ? size - done : 32;
+			if (memcmp(target + done, source + done, part)) {
+				draw_note_vram(m, (to & OFFSET_MASK) + done, part);
+			}
+		}
 	} else {
 		renderer->writeOAM(renderer, (to & OFFSET_MASK) >> 1);
 	}

@@ -28,7 +28,7 @@ static void insert(struct GBA* gba, uint32_t* rom, size_t visible, uint32_t crc3
 
 /* `rom` is 32 MiB, writable and outlives the machine. `visible` is a power of two. `shortcuts` is
  * NULL for an accurate machine. */
-struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, const struct Shortcuts* shortcuts) {
+struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, const struct Shortcuts* shortcuts, void* renderer) {
 	struct Machine* m = calloc(1, sizeof(*m));
 	if (!m) {
 		return NULL;
@@ -44,10 +44,7 @@ struct Machine* shim_new(uint32_t* rom, size_t visible, uint32_t crc32, const st
 	m->clock.unixTime = clock_now;
 	gba->rtcSource = &m->clock;
 
-	GBAVideoSoftwareRendererCreate(&m->renderer);
-	m->renderer.outputBuffer = m->pixels;
-	m->renderer.outputBufferStride = GBA_VIDEO_HORIZONTAL_PIXELS;
-	GBAVideoAssociateRenderer(&gba->video, &m->renderer.d);
+	draw_init(m, renderer);
 
 	insert(gba, rom, visible, crc32);
 	gba->memory.hw.devices &= ~HW_GB_PLAYER_DETECTION;
@@ -72,16 +69,13 @@ void shim_free(struct Machine* m) {
 	free(m);
 }
 
-/* Ends where mGBA's runFrame does. `entries` is NULL to interpret everything. */
-void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw, const struct Entries* entries) {
+/* Ends where mGBA's runFrame does. `picture` is NULL to draw nothing, and otherwise holds what was
+ * last drawn. `entries` is NULL to interpret everything. */
+void shim_run_frame(struct Machine* m, uint16_t buttons, uint8_t* picture, const struct Entries* entries) {
 	struct GBA* gba = &m->gba;
 	m->entries = entries ? *entries : (struct Entries) { 0 };
 	m->context.code = m->entries.code;
-	draw |= m->stock;
-	m->drawing = draw;
-	gba->video.frameskipCounter = !draw;
-	/* With windows off, mGBA would take this from whichever line it happened to draw last. */
-	m->renderer.windows[0].control.priority = 0;
+	draw_begin_frame(m, picture);
 	m->bios_budget = BIOS_BUDGET;
 	gba->keysActive = buttons;
 	GBATestKeypadIRQ(gba);
@@ -92,14 +86,13 @@ void shim_run_frame(struct Machine* m, uint16_t buttons, bool draw, const struct
 	if (m->turbo) {
 		turbo_settle(m);
 	}
-	if (!draw) {
-		draw_nothing(m);
-	}
+	draw_end_frame(m);
 }
 
 /* Turns off, or on, every shortcut that is meant to be invisible. */
 void shim_set_stock(struct Machine* m, bool stock) {
 	m->stock = stock;
+	draw_afresh(m);
 }
 
 uint32_t shim_frame(const struct Machine* m) {

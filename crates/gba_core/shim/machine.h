@@ -9,6 +9,7 @@
 #define PIXELS (GBA_VIDEO_HORIZONTAL_PIXELS * GBA_VIDEO_VERTICAL_PIXELS)
 /* Bytes that BIOS calls may move in a frame: ten times all the memory that they can write to. */
 #define BIOS_BUDGET (4 << 20)
+#define LONGEST_WAITING_LOOP 8
 #define HEAT_COUNTERS 4096
 #define MAX_HOT_SPOTS 128
 
@@ -50,23 +51,48 @@ struct Shortcuts {
 	uint32_t hblank_callback;
 };
 
+/* One round of a loop that only waits, as it was last seen to run. */
+struct Wait {
+	uint32_t address, timing;
+	unsigned length, word_count;
+	int32_t period, cycles[LONGEST_WAITING_LOOP];
+	/* Before each instruction. */
+	struct Moment {
+		int32_t registers[8], status;
+		uint32_t prefetched;
+	} moments[LONGEST_WAITING_LOOP];
+	struct Word {
+		const uint32_t* place;
+		uint32_t value;
+	} words[LONGEST_WAITING_LOOP];
+};
+
+/* src/emulator/render/changes.rs */
+struct Changes {
+	uint16_t era, any, palette;
+	uint16_t vram[GBA_SIZE_VRAM / 32];
+	uint16_t drawn[GBA_VIDEO_VERTICAL_PIXELS];
+	bool restarted;
+};
+
 struct Machine {
 	struct Context context;
 	struct ARMCore cpu;
 	struct GBA gba;
 	struct mCPUComponent* components[CPU_COMPONENT_MAX];
 	struct mRTCSource clock;
-	bool drawing;
 	bool stock;
 
 	/* run.c */
 	struct Entries entries;
-	uint32_t waiting_loop;
 	uint32_t stall_loop;
 	uint32_t stock_idle_loop;
 	uint8_t heat[HEAT_COUNTERS];
 	size_t hot_count;
 	struct HotSpot hot[MAX_HOT_SPOTS];
+
+	/* waiting.c */
+	struct Wait wait;
 
 	/* bios.c */
 	uint32_t bios_budget;
@@ -83,8 +109,14 @@ struct Machine {
 	struct Shortcuts shortcuts;
 	struct mTimingEvent video_wake;
 	uint32_t video_needs;
+	void (*stock_tone_step)(struct mTiming*, void*, uint32_t);
 	void (*stock_timers[2])(struct mTiming*, void*, uint32_t);
 
+	/* draw.c */
+	bool drawing, picture_lost;
+	struct Changes changes;
+	uint8_t* picture;
+	void* own_renderer;
 	struct GBAVideoSoftwareRenderer renderer;
 	mColor pixels[PIXELS];
 };
@@ -97,8 +129,30 @@ static inline uint32_t now(const struct Machine* m) {
 	return m->gba.timing.masterCycles + m->cpu.cycles;
 }
 
+static inline uint16_t rom_opcode(const struct Machine* m, uint32_t address) {
+	return ((const uint16_t*) m->gba.memory.rom)[(address & m->gba.memory.romMask) >> 1];
+}
+
+/* Of the Thumb instruction that comes next. */
+static inline uint32_t next_address(const struct Machine* m) {
+	return m->cpu.gprs[ARM_PC] - WORD_SIZE_THUMB;
+}
+
+/* Makes the Thumb instruction at `address`, in ROM, the next. */
+static inline void aim_thumb(struct Machine* m, uint32_t address) {
+	m->cpu.gprs[ARM_PC] = address + WORD_SIZE_THUMB;
+	m->cpu.prefetch[0] = rom_opcode(m, address);
+	m->cpu.prefetch[1] = rom_opcode(m, address + WORD_SIZE_THUMB);
+}
+
+uint32_t shim_timing(const struct Machine*);
 void run_init(struct Machine*);
+void run_thumb_instruction(struct Machine*);
 void run_until_event(struct Machine*);
+
+bool waiting_begins_at(const struct Machine*, uint32_t address);
+/* Near the loop's address. Returns whether it ran anything. */
+bool waiting_step(struct Machine*);
 
 void bios_init(struct Machine*);
 void bios_call(struct ARMCore*, int number);
@@ -106,7 +160,12 @@ void bios_call(struct ARMCore*, int number);
 void copy_init(struct Machine*);
 bool copy_for_bios(struct Machine*, bool in_eights);
 
-void draw_nothing(struct Machine*);
+void draw_init(struct Machine*, void* own_renderer);
+void draw_afresh(struct Machine*);
+void draw_note_vram(struct Machine*, uint32_t offset, uint32_t size);
+void draw_begin_frame(struct Machine*, uint8_t* picture);
+void draw_lines(struct Machine*, int y, int end);
+void draw_end_frame(struct Machine*);
 
 void sound_init(struct Machine*);
 

@@ -7,7 +7,6 @@
 
 /* Jumps to an address before it is looked into. */
 #define HOT 16
-#define LONGEST_WAITING_LOOP 8
 /* `subs r11, #4`, with which mGBA's BIOS burns the cycles of a call that it did in C. */
 #define STALL_OPCODE 0xE25BB004
 
@@ -15,14 +14,6 @@
 #if UINTPTR_MAX == UINT64_MAX
 #include "context_layout.h"
 #endif
-
-static uint16_t rom_opcode(const struct Machine* m, uint32_t address) {
-	return ((const uint16_t*) m->gba.memory.rom)[(address & m->gba.memory.romMask) >> 1];
-}
-
-static uint32_t next_address(const struct Machine* m) {
-	return m->cpu.gprs[ARM_PC] - WORD_SIZE_THUMB;
-}
 
 /* gba_jit::Timing */
 uint32_t shim_timing(const struct Machine* m) {
@@ -57,9 +48,7 @@ static void from_native(struct Machine* m, uint32_t address) {
 	struct ARMCore* cpu = &m->cpu;
 	const struct Context* context = &m->context;
 	take_flags_and_time(cpu, context);
-	cpu->gprs[ARM_PC] = address + WORD_SIZE_THUMB;
-	cpu->prefetch[0] = rom_opcode(m, address);
-	cpu->prefetch[1] = rom_opcode(m, address + WORD_SIZE_THUMB);
+	aim_thumb(m, address);
 	m->gba.memory.lastPrefetchedPc = context->prefetched > 0 ? address + 4 + 2 * context->prefetched : 0;
 }
 
@@ -86,66 +75,8 @@ static bool run_native(struct Machine* m, uint32_t entry) {
 	return false;
 }
 
-/* Whether the code at `address` only reads memory and jumps back to itself, with no register
- * carried from one round to the next. While memory stands still, every round is then the same. */
-static bool is_waiting_loop(const struct Machine* m, uint32_t address) {
-	unsigned inputs = 0, outputs = 0;
-	for (int i = 0; i < LONGEST_WAITING_LOOP; ++i) {
-		unsigned op = rom_opcode(m, address + 2 * i);
-		unsigned low = 1 << (op & 7), middle = 1 << (op >> 3 & 7), high = 1 << (op >> 8 & 7);
-		unsigned reads = 0, writes = 0;
-		if (op < 0x1800 || (op & 0xFC00) == 0x1C00 || (op & 0xE800) == 0x6800 || op >> 11 == 0x11) {
-			reads = middle, writes = low; /* shifts, sums and loads with an immediate */
-		} else if (op >> 11 == 4 || op >> 11 == 9) {
-			writes = high; /* constants */
-		} else if (op >> 11 == 5) {
-			reads = high; /* cmp with an immediate */
-		} else if (op >> 6 == 0x100) {
-			reads = low | middle, writes = low; /* and */
-		} else if (op >> 6 == 0x108 || op >> 6 == 0x10A) {
-			reads = low | middle; /* tst, cmp */
-		} else {
-			bool branches_back = (op >= 0xD000 && op < 0xDE00 && (int8_t) op == -2 - i) || op == 0xE7FE - i;
-			return branches_back && !(inputs & outputs);
-		}
-		inputs |= reads & ~outputs;
-		outputs |= writes;
-	}
-	return false;
-}
-
-/* The cycle count at the next event that could end a wait. Samples and the display's lesser steps
- * change no work RAM, and give the same result however late they are taken. */
-static int32_t wait_deadline(const struct Machine* m) {
-	const struct GBA* gba = &m->gba;
-	if (m->turbo || !gba->timing.root) {
-		return m->cpu.nextEvent;
-	}
-	const struct mTimingEvent* event = gba->timing.root;
-	while (event && (event == &gba->audio.sampleEvent || event == &gba->video.event)) {
-		event = event->next;
-	}
-	int32_t deadline = video_deadline(m) - gba->timing.masterCycles;
-	int32_t other = event ? event->when - gba->timing.masterCycles : deadline;
-	return other < deadline ? other : deadline;
-}
-
-/* Runs one round, and then counts the cycles of all further rounds that end before the deadline. */
-static void skip_waiting_loop(struct Machine* m) {
-	struct ARMCore* cpu = &m->cpu;
-	int32_t start = cpu->cycles;
-	bool steady = !m->gba.memory.lastPrefetchedPc;
-	for (unsigned op = 0; op < 0xD000 && cpu->cycles < cpu->nextEvent; ThumbStep(cpu)) {
-		op = cpu->prefetch[0];
-		if (op >= 0x6800 && op < 0x9000) {
-			/* Only work RAM is sure to stand still. A load's offset is less than 128. */
-			steady &= (uint32_t) cpu->gprs[op >> 3 & 7] - GBA_BASE_EWRAM < GBA_BASE_IO - GBA_BASE_EWRAM - 128;
-		}
-	}
-	if (steady && next_address(m) == m->waiting_loop && cpu->cycles < cpu->nextEvent) {
-		int32_t period = cpu->cycles - start;
-		cpu->cycles += (wait_deadline(m) - cpu->cycles) / period * period;
-	}
+void run_thumb_instruction(struct Machine* m) {
+	ThumbStep(&m->cpu);
 }
 
 static bool has_become_hot(struct Machine* m, uint32_t address) {
@@ -167,8 +98,8 @@ static void warm(struct Machine* m, uint32_t address) {
 	if (!has_become_hot(m, address) || address == m->gba.idleLoop) {
 		return;
 	}
-	if (is_waiting_loop(m, address)) {
-		m->waiting_loop = address;
+	if (waiting_begins_at(m, address)) {
+		m->wait = (struct Wait) { .address = address };
 	} else if (address != m->stock_idle_loop) {
 		note_hot_spot(m, address);
 	}
@@ -178,8 +109,7 @@ static void run_thumb(struct Machine* m) {
 	struct ARMCore* cpu = &m->cpu;
 	while (cpu->cycles < cpu->nextEvent) {
 		uint32_t address = next_address(m);
-		if (address == m->waiting_loop) {
-			skip_waiting_loop(m);
+		if (address - m->wait.address < LONGEST_WAITING_LOOP * WORD_SIZE_THUMB && waiting_step(m)) {
 			continue;
 		}
 		if (address - GBA_BASE_ROM0 < m->gba.memory.romSize) {
@@ -274,8 +204,8 @@ void run_init(struct Machine* m) {
 	m->context.rom = m->gba.memory.rom;
 	m->context.interpret = interpret;
 	m->stock_idle_loop = m->gba.idleLoop;
-	/* No instruction has an odd address. */
-	m->waiting_loop = 1;
+	/* No loop in ROM starts here. */
+	m->wait.address = GBA_BASE_IO;
 	while (m->gba.memory.bios[m->stall_loop / 4] != STALL_OPCODE) {
 		m->stall_loop += 4;
 	}

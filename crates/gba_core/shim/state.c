@@ -72,10 +72,7 @@ void shim_deserialize(struct Machine* m, const struct GBASerializedState* state,
 	m->renderer.winN[1].on = extras.bits & 2;
 	gba->video.stallMask = extras.stall_mask;
 	gba->memory.io[GBA_REG(KEYINPUT)] = extras.keys;
-	if (gba->video.vcount < GBA_VIDEO_VERTICAL_PIXELS) {
-		/* The first frame will be drawn only in part. */
-		memset(m->pixels, 0xFF, sizeof(m->pixels));
-	}
+	draw_afresh(m);
 	if (m->turbo) {
 		turbo_resume(m);
 	}

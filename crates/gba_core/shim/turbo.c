@@ -57,6 +57,13 @@ static void settle_timers(struct Machine* m) {
 SILENT_TIMER(0)
 SILENT_TIMER(1)
 
+/* The step that ends notes still has to be taken, but makes no samples. */
+static void silent_tone_step(struct mTiming* timing, void* context, uint32_t late) {
+	struct Machine* m = MACHINE_OF(timing, gba.timing);
+	hush(m);
+	m->stock_tone_step(timing, context, late);
+}
+
 static bool is_timer(uint32_t address) {
 	return address - (GBA_BASE_IO | GBA_REG_TM0CNT_LO) < 0x10;
 }
@@ -161,7 +168,9 @@ void turbo_init(struct Machine* m) {
 		m->stock_timers[i] = m->gba.timers[i].event.callback;
 		m->gba.timers[i].event.callback = i ? silent_timer_1 : silent_timer_0;
 	}
-	/* run.c steps over waiting loops without changing what the game sees. */
+	m->stock_tone_step = m->gba.audio.psg.frameEvent.callback;
+	m->gba.audio.psg.frameEvent.callback = silent_tone_step;
+	/* waiting.c steps over waiting loops without changing what the game sees. */
 	m->gba.idleLoop = GBA_IDLE_LOOP_NONE;
 	m->turbo = true;
 	turbo_resume(m);

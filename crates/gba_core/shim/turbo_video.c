@@ -31,8 +31,8 @@ static void pass(struct Machine* m, uint32_t time) {
 	bool in_hblank = (time - start) % VIDEO_HORIZONTAL_LENGTH >= VIDEO_HDRAW_LENGTH;
 	int y = video->vcount + (video->event.callback != _startHblank);
 	video->vcount += lines;
-	for (; m->drawing && y < video->vcount + in_hblank && y < LINES; ++y) {
-		video->renderer->drawScanline(video->renderer, y);
+	if (m->drawing) {
+		draw_lines(m, y, video->vcount + in_hblank < LINES ? video->vcount + in_hblank : LINES);
 	}
 	video->event.callback = in_hblank ? _startHdraw : _startHblank;
 	video->event.when = start + lines * VIDEO_HORIZONTAL_LENGTH + (in_hblank ? VIDEO_HORIZONTAL_LENGTH : VIDEO_HDRAW_LENGTH);

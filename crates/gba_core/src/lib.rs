@@ -5,6 +5,7 @@ pub mod buttons;
 pub mod editions;
 pub mod emulator;
 pub mod games;
+pub mod libretro;
 pub mod memory;
 #[cfg(feature = "python")]
 mod python;

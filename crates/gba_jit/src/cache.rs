@@ -3,9 +3,10 @@
 use std::io;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
+use dynasmrt::cache_control::prepare_for_execution;
 use memmap2::{Mmap, MmapMut};
 
-use crate::backend::X64;
+use crate::backend::{Arm64, Backend, X64};
 use crate::front::plan::Rom;
 use crate::layout::Layout;
 use crate::{Context, Entries, HotSpot, SUPPORTED, Timing};
@@ -41,25 +42,33 @@ impl Cache {
     /// Compiles the blocks at `spots`. `rom` is the same on every call, and a power of two long.
     /// `context` is only looked at to guess where pointers lead.
     pub fn compile(&self, rom: &[u8], timing: Timing, context: &Context, spots: &[HotSpot]) {
+        if cfg!(target_arch = "aarch64") {
+            self.compile_for::<Arm64>(rom, timing, context, spots);
+        } else {
+            self.compile_for::<X64>(rom, timing, context, spots);
+        }
+    }
+
+    fn compile_for<B: Backend>(&self, rom: &[u8], timing: Timing, context: &Context, spots: &[HotSpot]) {
         let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
         let opened = match std::mem::replace(&mut *state, State::Unavailable) {
-            State::Empty => self.start(),
+            State::Empty => self.start::<B>(),
             State::Ready(code, layout) => code.make_mut().map(|code| (code, layout)),
             State::Unavailable => return,
         };
         let compiled = opened.and_then(|(mut code, mut layout)| {
-            let fitted = layout.add::<X64>(&mut code, Rom(rom), timing, context, spots)?;
+            let fitted = layout.add::<B>(&mut code, Rom(rom), timing, context, spots)?;
             Ok(if fitted { State::Ready(code.make_exec()?, layout) } else { State::Empty })
         });
         *state = compiled.unwrap_or(State::Unavailable);
     }
 
-    fn start(&self) -> io::Result<(MmapMut, Layout)> {
+    fn start<B: Backend>(&self) -> io::Result<(MmapMut, Layout)> {
         let mut code = MmapMut::map_anon(self.capacity)?;
         // Fewer pages are quicker both to run from and to protect.
         #[cfg(target_os = "linux")]
         code.advise(memmap2::Advice::HugePage).ok();
-        let layout = Layout::new::<X64>(&mut code);
+        let layout = Layout::new::<B>(&mut code);
         Ok((code, layout))
     }
 }
@@ -68,6 +77,7 @@ impl Code<'_> {
     /// Valid while `self` lives.
     pub fn entries(&self, timing: Timing) -> Option<Entries> {
         let State::Ready(code, layout) = &*self.0 else { return None };
+        prepare_for_execution(code);
         Some(Entries {
             table: layout.entries(timing)?,
             code: code.as_ptr(),
@@ -85,7 +95,7 @@ impl Code<'_> {
     }
 }
 
-#[cfg(all(test, target_arch = "x86_64", unix))]
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64"), unix))]
 mod tests {
     use super::*;
     use crate::ROM;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::io;
 use std::ops::Range;
 
+use dynasmrt::cache_control::synchronize_icache;
 use memmap2::MmapMut;
 
 use crate::backend::{Backend, NEAR, Routines, Site, Stream};
@@ -49,7 +50,7 @@ impl Layout {
     pub fn new<B: Backend>(code: &mut [u8]) -> Self {
         let mut stream = B::from(Stream::new(0));
         let (routines, size) = (stream.routines(), stream.here());
-        code[..size].copy_from_slice(stream.bytes());
+        place(code, &stream);
         let segment = 0..code.len().min(NEAR);
         Self {
             routines,
@@ -130,7 +131,7 @@ impl Layout {
             let ends = streams(&piece).map(|stream| stream.here());
             if ends[0] <= self.segment.start + hot_size && ends[1] <= self.segment.end {
                 for stream in streams(&piece) {
-                    code[stream.start..stream.here()].copy_from_slice(stream.bytes());
+                    place(code, stream);
                     self.size += stream.bytes().len();
                 }
                 self.ends = ends;
@@ -141,6 +142,18 @@ impl Layout {
         }
         None
     }
+}
+
+fn place(code: &mut [u8], stream: &Stream) {
+    let room = &mut code[stream.start..stream.here()];
+    room.copy_from_slice(stream.bytes());
+    synchronize_icache(room);
+}
+
+fn aim<B: Backend>(code: &mut [u8], site: Site, target: usize) {
+    let jump = &mut code[site.0..][..4];
+    B::patch(jump, site, target);
+    synchronize_icache(jump);
 }
 
 impl Table {
@@ -191,11 +204,11 @@ impl Table {
     fn link<B: Backend>(&mut self, code: &mut [u8], address: u32, block: &Block<B>) {
         *self.slot(address) = (block.hot.start as u32).to_ne_bytes();
         for site in self.waiting.remove(&address).unwrap_or_default() {
-            B::patch(&mut code[site.0..], site, block.hot.start);
+            aim::<B>(code, site, block.hot.start);
         }
         for &(target, site) in &block.links {
             match self.entry(target) {
-                Some(entry) => B::patch(&mut code[site.0..], site, entry),
+                Some(entry) => aim::<B>(code, site, entry),
                 None => self.waiting.entry(target).or_default().push(site),
             }
         }

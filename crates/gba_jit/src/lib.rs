@@ -14,7 +14,7 @@ pub use context::Context;
 pub use front::timing::Timing;
 
 /// Whether this host can run what is compiled here.
-pub const SUPPORTED: bool = cfg!(all(target_arch = "x86_64", unix));
+pub const SUPPORTED: bool = cfg!(all(any(target_arch = "x86_64", target_arch = "aarch64"), unix));
 
 const EWRAM: u32 = 0x0200_0000;
 const IWRAM: u32 = 0x0300_0000;

@@ -104,7 +104,7 @@ class Body(ABC):
 
     def chart(self, place: str | None) -> Chart:
         """All that has been seen of a place, or of the player's."""
-        raise ClankieError("a hosted game keeps its maps to itself")
+        raise ClankieError("this world keeps its maps to itself")
 
     def boxes(self) -> list[Boxed] | None:
         """The Pokémon in the PC, where they can be read."""

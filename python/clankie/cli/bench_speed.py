@@ -1,5 +1,6 @@
 """`clankie bench speed`"""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -13,16 +14,31 @@ if TYPE_CHECKING:
 _SPEEDS = ("turbo", "accurate")
 
 Rounds = Annotated[int, Option(metavar="N", min=1, help="Timings of each kind, for the median.")]
+Core = Annotated[
+    Path | None,
+    Option(metavar="CORE", exists=True, dir_okay=False, help="A libretro core to time too."),
+]
+Late = Annotated[
+    bool,
+    Option("--late", help="Add a cave, weather, water and a double battle. Takes minutes."),
+]
 
 
-def speed(rom: options.Rom = None, rounds: Rounds = 5, as_json: options.Json = False) -> None:
+def speed(
+    rom: options.Rom = None,
+    rounds: Rounds = 5,
+    libretro: Core = None,
+    late: Late = False,
+    as_json: options.Json = False,
+) -> None:
     """Time the emulator, beside stable-retro and the mgba package if they are installed."""
     from rich.console import Console
 
     from clankie.bench.speed.measure import measure
+    from clankie.bench.speed.workloads import make_workloads
 
-    with Console(stderr=True).status("") as status:
-        results = measure(rom, rounds, status.update)
+    with Console(stderr=True).status("finding the scenes") as status:
+        results = measure(rom, make_workloads(rom, late=late), rounds, libretro, status.update)
     if as_json:
         print_json({"rounds": rounds, "results": [_as_json(result) for result in results]})
     else:
@@ -44,24 +60,26 @@ def _print_tables(results: "list[Result]") -> None:
     from rich.table import Column, Table
 
     from clankie.bench.speed.measure import PACES, mean_ratio
-    from clankie.bench.speed.runners import INSTALL_PEERS, PEERS
+    from clankie.bench.speed.runners import INSTALL_PEERS, LIBRETRO, PEERS
 
+    measured = {name for result in results for name in (*result.rates, *result.left_out)}
+    names = (*_SPEEDS, *PEERS, *{LIBRETRO} & measured)
     for pace in PACES:
-        headers = (*_SPEEDS, *PEERS, *(f"{speed} ratio" for speed in _SPEEDS))
+        headers = (*names, *(f"{speed} ratio" for speed in _SPEEDS))
         title = f"Frames a second, with a picture every {f'{pace} frames' if pace > 1 else 'frame'}"
         columns = (Column(header, justify="right") for header in headers)
         table = Table("", *columns, title=title, box=None)
         for result in results:
             if result.frames_per_picture == pace:
-                rates = (_rate(result, name) for name in (*_SPEEDS, *PEERS))
+                rates = (_rate(result, name) for name in names)
                 table.add_row(result.workload, *rates, *(_times(result.ratio(s)) for s in _SPEEDS))
         means = (_times(mean_ratio(results, speed, pace)) for speed in _SPEEDS)
-        table.add_row("mean", *[""] * len((*_SPEEDS, *PEERS)), *means)
+        table.add_row("mean", *[""] * len(names), *means)
         Console().print(table, "")
-    print("Ratios are against the faster peer, and their mean is geometric.")
+    print("Ratios are against the fastest peer, and their mean is geometric.")
     if any(result.left_out for result in results):
         print("A peer that strayed ended on another picture than ours, and is not counted.")
-    if not {*results[0].rates, *results[0].left_out}.issuperset(PEERS):
+    if not measured.issuperset(PEERS):
         print(f"For the missing peers: {INSTALL_PEERS}")
 
 

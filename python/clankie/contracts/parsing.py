@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from clankie.contracts.actions import ALL_ACTIONS, CATALOGUE, Action, CheckpointAction
+from clankie.contracts.actions import ALL_ACTIONS, CATALOGUE, Action, CheckpointAction, Limits
 from clankie.contracts.base import Request
 from clankie.contracts.mind import Decision
 from clankie.errors import ClankieError
@@ -41,3 +41,16 @@ def parse_decision(given: object) -> Decision:
 
 def _parse(model: type[R], given: Mapping[object, object]) -> R:
     return model(**{str(key): value for key, value in given.items()})
+
+
+def parse_limits(limits: Limits | str | None) -> Limits | None:
+    """Text is `PRESSES,FRAMES`."""
+    if not isinstance(limits, str):
+        return limits
+    try:
+        presses, frames = map(int, limits.split(","))
+        return Limits(max_inputs=presses, max_frames=frames)
+    except ValueError:
+        raise ClankieError(
+            f"limits are PRESSES,FRAMES, from 1,1 to 1024,36000, not {limits!r:.80}"
+        ) from None

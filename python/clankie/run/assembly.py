@@ -17,6 +17,7 @@ from clankie.body.checkpoints import CheckpointStore, Continuity
 from clankie.body.journey import Journey
 from clankie.body.local import LocalBody
 from clankie.contracts import Run
+from clankie.contracts.parsing import parse_limits
 from clankie.emulator import Source
 from clankie.errors import ClankieError
 from clankie.journal import eventlog
@@ -137,7 +138,7 @@ def open_body(rom: Source | None, options: Options) -> LocalBody:
         seed=options["seed"],
         speed=options["speed"],
         symbols=options["symbols"],
-        limits=options["limits"],
+        limits=parse_limits(options["limits"]),
         profile="main" if options["profile"] is None else options["profile"],
     )
 

@@ -116,7 +116,10 @@ class GameOptions(TypedDict, total=False):
         StrPath | None,
         Option(None, "FILE", "The symbol file of a ROM hack, to decode it.", local=True),
     ]
-    limits: Annotated["Limits | None", Option(local=True)]
+    limits: Annotated[
+        "Limits | str | None",
+        Option(None, "PRESSES,FRAMES", "For one action. Default: 64,1800.", flag_type=str, local=True),
+    ]
 
 
 class CheckpointOptions(TypedDict, total=False):

@@ -1,6 +1,8 @@
 """A body that is a seat in a hosted world. Its game runs by itself, and others can replace it."""
 
-from typing import Self
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Self, TypeVar
 from urllib.parse import quote
 
 import trio
@@ -8,6 +10,8 @@ import trio
 from clankie.body import ActionOutcome, Body, BodyEndedError, Identity, Snapshot
 from clankie.body.frames import FrameSource
 from clankie.contracts import Action, RefusalCode
+from clankie.contracts.base import Model
+from clankie.contracts.observations import Boxed, Chart
 from clankie.errors import ClankieError
 from clankie.world import client, outcomes, wire
 from clankie.world.broadcast import Broadcast
@@ -16,6 +20,8 @@ from clankie.world.protocols import LOST, SeatProtocol, moment_of
 from clankie.world.protocols.full import FullProtocol
 from clankie.world.protocols.plain import PlainProtocol
 from clankie.world.transport import Address
+
+M = TypeVar("M", bound=Model)
 
 _TITLES = {
     "firered": "Pokémon FireRed",
@@ -107,6 +113,22 @@ class HostedBody(Body):
         else:
             return outcome._replace(after=self._kept(outcome.after))
         return ActionOutcome(LOST, before, before)
+
+    def chart(self, place: str | None) -> Chart:
+        if wire.QUERIES not in self.session.joined.capabilities:
+            return super().chart(place)
+        return self._ask("play.map", wire.MapQuery(place=place), wire.Charted).map
+
+    def boxes(self) -> list[Boxed] | None:
+        if wire.QUERIES not in self.session.joined.capabilities:
+            return None
+        return self._ask("play.boxes", None, wire.Stored).boxes
+
+    def _ask(self, operation: str, given: Model | None, form: type[M]) -> M:
+        """On a thread of its own, since a query is a plain call and may come from any loop."""
+        call = partial(self.session.call, operation, given, partial(self.session.ours, form))
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(trio.run, call).result()
 
     async def broadcast(self, frames: FrameSource) -> None:
         frames.show(self._latest.picture)

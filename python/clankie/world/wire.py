@@ -11,6 +11,7 @@ from pydantic import ConfigDict, Field, SecretStr
 from clankie.contracts import Observation
 from clankie.contracts.base import Model, Word
 from clankie.contracts.observations import Direction, Entry, Position, Size
+from clankie.contracts.observations import Boxed, Chart
 from clankie.contracts.results import Report
 
 PROTOCOL_VERSION = 3
@@ -23,6 +24,8 @@ PLAIN_HARNESS = "clankie"
 FULL_HARNESS = "clankie-full-1"
 """A join has no key to spare, so its `harness` is what asks for `FULL`."""
 FULL = "clankie.full.1"
+QUERIES = "clankie.queries.1"
+"""`play.map` and `play.boxes`, which take no game time. Only a seat with `FULL` has them."""
 REQUIRED = ("world.observe", "world.act", "world.frames")
 AUDIO_PATH = "/api/watch/audio"
 
@@ -93,6 +96,10 @@ class Watch(Strict):
     visibility: Literal["unlisted", "off"]
 
 
+class MapQuery(Strict):
+    place: str | None = Field(None, max_length=200)
+
+
 class Travel(Strict):
     destination: str = _text(64)
     acknowledge_one_way: Literal[True] | None = None
@@ -143,6 +150,7 @@ OPERATIONS = {
     "play.watch": Operation(Watch, "world.frames"),
     **SOCIAL,
 }
+QUERY_OPERATIONS = {"play.map": Operation(MapQuery), "play.boxes": Operation(Nothing)}
 
 ACTIONS: dict[str, dict[str, str]] = {
     "button_press": {},
@@ -155,6 +163,14 @@ ACTIONS: dict[str, dict[str, str]] = {
 """The kinds that the wire has, each with the keys that it spells differently."""
 
 # Replies
+
+
+class Charted(Model):
+    map: Chart
+
+
+class Stored(Model):
+    boxes: list[Boxed] | None
 
 
 class SeatLimits(Model):

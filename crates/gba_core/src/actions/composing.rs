@@ -49,6 +49,11 @@ impl Recall {
     ) -> Result<Ending, Refusal> {
         let resumed = self.unfinished.take_if(|left| left.order == *order && left.frame == frame);
         d.read_on = order.read_on;
+        // Raw presses have seen a script out since, and this action has no part in it.
+        if d.scene.control == Control::Free {
+            self.routes.review(d);
+            d.facts.turned_back = None;
+        }
         let (mut ending, mut rest) = match resumed.map(|left| left.rest) {
             Some(Rest::Script(script)) => run(d, script),
             Some(Rest::Passage(script)) => self.pass(d, &order.action, script),

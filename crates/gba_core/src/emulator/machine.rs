@@ -8,8 +8,9 @@ use gba_jit::{Context, Entries, HotSpot, Timing};
 use memmap2::MmapMut;
 
 use super::clock::Time;
-use super::picture::Picture;
+use super::picture::Rgb;
 use super::raw::{RAW_SIZE, Raw};
+use super::render::Renderer;
 use super::shortcuts::Shortcuts;
 use super::{Cartridge, Engine, Result, Speed};
 use crate::buttons::Buttons;
@@ -35,14 +36,14 @@ unsafe extern "C" {
         visible: usize,
         crc32: u32,
         shortcuts: Option<&Shortcuts>,
+        renderer: *mut c_void,
     ) -> Option<Handle>;
     fn shim_free(machine: Handle);
-    fn shim_run_frame(machine: Handle, buttons: u16, draw: bool, entries: Option<&Entries>);
+    fn shim_run_frame(machine: Handle, buttons: u16, picture: Option<&mut Rgb>, entries: Option<&Entries>);
     fn shim_set_stock(machine: Handle, stock: bool);
     fn shim_timing(machine: Handle) -> Timing;
     fn shim_take_hot_spots(machine: Handle, count: &mut usize) -> *const HotSpot;
     fn shim_frame(machine: Handle) -> u32;
-    fn shim_picture(machine: Handle, rgb: *mut u8);
     fn shim_regions(machine: Handle) -> Regions;
     fn shim_poke(machine: Handle, address: u32, value: u8);
     fn shim_take_audio(machine: Handle, samples: *mut [i16; 2], capacity: usize) -> usize;
@@ -63,6 +64,8 @@ struct Aligned([u8; RAW_SIZE]);
 pub struct Machine {
     handle: Handle,
     rom: MmapMut,
+    /// Only the shim uses it.
+    _renderer: Vec<Renderer>,
     cartridge: Cartridge,
     engine: Engine,
     /// What the context is prepared for.
@@ -77,10 +80,11 @@ impl Machine {
         let mut rom = cartridge.map_private()?;
         let (visible, crc32) = (cartridge.visible().len(), cartridge.crc32());
         let shortcuts = (speed == Speed::Turbo).then(|| cartridge.shortcuts());
-        // SAFETY: the mapping is 32 MiB, does not move, and is dropped after the machine.
-        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, shortcuts) };
+        let mut renderer = vec![Renderer::EMPTY];
+        // SAFETY: the mapping is 32 MiB. It and the renderer do not move, and outlive the machine.
+        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, shortcuts, renderer.as_mut_ptr().cast()) };
         let handle = handle.ok_or_else(|| io::Error::from(io::ErrorKind::OutOfMemory))?;
-        Ok(Self { handle, rom, cartridge, engine: Engine::Native, timing: Timing::default() })
+        Ok(Self { handle, rom, _renderer: renderer, cartridge, engine: Engine::Native, timing: Timing::default() })
     }
 
     pub fn cartridge(&self) -> &Cartridge {
@@ -97,13 +101,14 @@ impl Machine {
         unsafe { shim_set_stock(self.handle, engine == Engine::Stock) }
     }
 
-    pub fn run_frame(&mut self, buttons: Buttons, draw: bool) {
+    /// Draws only into a `picture`, and only the lines that differ from those last drawn.
+    pub fn run_frame(&mut self, buttons: Buttons, picture: Option<&mut Rgb>) {
         let cache = self.cartridge.native_code();
         let code = (self.engine == Engine::Native).then(|| cache.code());
         let entries = code.as_ref().and_then(|code| code.entries(self.timing));
         // SAFETY: the handle is live, and ours alone. The entries are for this cartridge and for
         // the timing that the context is prepared for, and `code` keeps them valid.
-        unsafe { shim_run_frame(self.handle, buttons.bits(), draw, entries.as_ref()) };
+        unsafe { shim_run_frame(self.handle, buttons.bits(), picture, entries.as_ref()) };
         if code.is_some() {
             drop(code);
             self.compile_hot_spots();
@@ -131,11 +136,6 @@ impl Machine {
     pub fn frame(&self) -> u32 {
         // SAFETY: the handle is live.
         unsafe { shim_frame(self.handle) }
-    }
-
-    pub fn copy_picture(&self, picture: &mut Picture) {
-        // SAFETY: the handle is live, and a picture holds three bytes for every pixel.
-        unsafe { shim_picture(self.handle, picture.rgb_mut().as_mut_ptr()) }
     }
 
     pub fn memory(&self) -> Memory<'_> {

@@ -11,6 +11,7 @@ mod machine;
 mod mixer;
 mod picture;
 mod raw;
+mod render;
 mod save;
 mod shortcuts;
 mod slots;
@@ -95,7 +96,6 @@ impl Emulator {
         if let Some(unseen) = frames.checked_sub(1) {
             self.run_unseen(unseen, buttons);
             self.run_frame(buttons, true);
-            self.machine.copy_picture(&mut self.picture);
         }
     }
 
@@ -108,7 +108,7 @@ impl Emulator {
 
     fn run_frame(&mut self, buttons: Buttons, draw: bool) {
         self.revision += 1;
-        self.machine.run_frame(buttons, draw);
+        self.machine.run_frame(buttons, draw.then(|| self.picture.rgb_mut()));
         if self.speed == Speed::Accurate {
             self.machine.take_audio(&mut self.audio);
             let limit = 10 * self.sample_rate() as usize;

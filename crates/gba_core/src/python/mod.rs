@@ -3,6 +3,7 @@
 mod decoder;
 mod emulator;
 mod forking;
+mod libretro;
 mod session;
 mod vector;
 
@@ -27,6 +28,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<emulator::PyCartridge>()?;
     module.add_class::<emulator::PyEmulator>()?;
     module.add_class::<decoder::PyDecoder>()?;
+    module.add_class::<libretro::PyLibretro>()?;
     module.add_class::<session::PySession>()?;
     module.add_class::<vector::PyStepper>()?;
     Ok(())

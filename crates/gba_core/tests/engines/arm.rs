@@ -71,7 +71,7 @@ fn running(values: &[u32], mut code: Vec<u32>, wait_states: u32) -> Program {
 #[test]
 fn random_code() {
     let mut intact = 0;
-    for seed in 0..60 {
+    for seed in 0..crate::rounds(60) {
         let rng = &mut Rng::with_seed(seed as u64);
         let values: Vec<_> = (0..VALUES).map(|_| value(rng)).collect();
         let mut code = Vec::new();

@@ -1,5 +1,5 @@
 //! The compiled code: shared, thrown away when there is too much, and never open to writes.
-#![cfg(all(target_arch = "x86_64", unix))]
+#![cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), unix))]
 
 use gba_core::buttons::Buttons;
 use gba_core::emulator::{Engine, Speed};

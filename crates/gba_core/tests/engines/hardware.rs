@@ -23,7 +23,7 @@ fn ends(rng: &mut Rng) -> [u32; 2] {
 
 #[test]
 fn dma_in_bulk_is_dma_by_units() {
-    for seed in 0..24 {
+    for seed in 0..crate::rounds(24) as u64 {
         let rng = &mut Rng::with_seed(seed);
         let mut program = with_noise(rng);
         program.store(0x0400_0100, 0x00C0_F000);
@@ -84,7 +84,7 @@ fn a_wait_ends_on_time_whatever_the_display_starts() {
 
 #[test]
 fn every_sample_is_mgbas() {
-    for seed in 0..16 {
+    for seed in 0..crate::rounds(16) as u64 {
         let rng = &mut Rng::with_seed(seed);
         let mut program = with_noise(rng);
         program.store(0x0400_0084, 0x80);

@@ -151,7 +151,7 @@ fn each_form_alone() {
 
 #[test]
 fn forms_mixed_with_branches_and_calls() {
-    for seed in 0..16 {
+    for seed in 0..crate::rounds(16) as u64 {
         check("a mix", seed, |program, rng, routines| {
             // Some run past the longest block.
             for _ in 0..if rng.u8(..20) == 0 { 150 } else { rng.u8(1..16) } {
@@ -170,7 +170,7 @@ fn forms_mixed_with_branches_and_calls() {
 
 #[test]
 fn runs_of_accesses_that_fill_the_prefetcher() {
-    for seed in 0..4 {
+    for seed in 0..crate::rounds(4) as u64 {
         check("accesses", seed, |program, rng, _| {
             program.set(7, 0x0200_1000);
             // Through r7 to EWRAM, through r6 to anywhere, and the other instructions that wait.

@@ -35,10 +35,13 @@ macro_rules! wraps_stream {
     };
 }
 
+// Both are compiled on every host, so that both are checked.
+mod arm64;
 mod x64;
 
 use std::ops::DerefMut;
 
+pub use arm64::Arm64;
 use dynasmrt::SimpleAssembler;
 pub use x64::X64;
 

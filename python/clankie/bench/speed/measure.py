@@ -2,16 +2,17 @@
 
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
-from clankie.bench.speed.runners import PEERS, Picture, Runner, open_runners
-from clankie.bench.speed.workloads import STEP, Workload, make_workloads
+from clankie.bench.speed.runners import LIBRETRO, PEERS, Clankie, Libretro, Picture, Runner, open_runners
+from clankie.bench.speed.workloads import PAUSES, STEP, Workload
 from clankie.emulator import Source
 
-PACES = (STEP, 1)
+PACES = (STEP, 4, 1)
 """Frames for each picture."""
 
 # Versions of mGBA round colours differently, and drift apart in animations.
@@ -26,62 +27,74 @@ class Result:
     rates: dict[str, float]
     """Median frames a second, by runner."""
     left_out: tuple[str, ...]
-    """Peers whose last picture showed that they were not playing the same scene."""
+    """Runners whose last picture showed that they were not playing the same scene."""
 
-    def ratio(self, speed: str) -> float | None:
-        """Against the faster peer."""
-        peers = [rate for name, rate in self.rates.items() if name in PEERS]
-        return self.rates[speed] / max(peers) if peers else None
+    def ratio(self, speed: str, peers: Iterable[str] = (*PEERS, LIBRETRO)) -> float | None:
+        """Against the fastest of `peers`."""
+        rates = [self.rates[name] for name in peers if name in self.rates]
+        return self.rates[speed] / max(rates) if rates and speed in self.rates else None
 
 
 def measure(
-    rom: Source | None, rounds: int, on_progress: Callable[[str], object] = lambda _: None
+    rom: Source | None,
+    workloads: list[Workload],
+    rounds: int,
+    libretro: Path | None = None,
+    on_progress: Callable[[str], object] = lambda _: None,
 ) -> list[Result]:
-    on_progress("finding the scenes")
-    workloads = make_workloads(rom)
     results: list[Result] = []
-    with open_runners(rom) as runners:
-        power_on = {name: runner.save() for name, runner in runners.items()}
+    with open_runners(rom, libretro) as runners:
         for workload in workloads:
             on_progress(workload.name)
-            starts = {name: start(runners[name], power_on[name], workload) for name in runners}
-            results += _measure(runners, starts, workload, rounds)
+            results += _measure(runners, workload, rounds)
     return results
-
-
-def start(runner: Runner, power_on: bytes, workload: Workload) -> bytes:
-    """The runner's own state at the start of the workload."""
-    runner.load(workload.state or power_on)
-    spent = runner.head_start
-    for frames, buttons in workload.lead_in:
-        runner.step(max(frames - spent, 0), buttons)
-        spent = max(spent - frames, 0)
-    return runner.save()
 
 
 def play(runner: Runner, workload: Workload, frames_per_picture: int) -> Picture:
     for buttons in workload.steps:
         for _ in range(STEP // frames_per_picture):
-            picture = runner.step(frames_per_picture, buttons)
-    return picture
+            runner.step(frames_per_picture, buttons)
+    return runner.picture()
 
 
-def _measure(
-    runners: dict[str, Runner], starts: dict[str, bytes], workload: Workload, rounds: int
-) -> Iterator[Result]:
+def _outcome(runner: Runner, workload: Workload) -> Picture:
+    """Once all stands still, since a core that skips frames may not have drawn the last."""
+    play(runner, workload, STEP)
+    for _ in range(2):
+        runner.step(STEP, ())
+    return runner.picture()
+
+
+def _start(runner: Runner, workload: Workload, expected: Picture) -> bytes | None:
+    """A state of the runner's own from which it plays the scene, if it has one."""
+    runner.begin(workload)
+    begun = runner.save()
+    for pause in PAUSES:
+        runner.load(begun)
+        runner.step(pause, ())
+        state = runner.save()
+        if _alike(_outcome(runner, workload), expected):
+            return state
+        if workload.state is None or not isinstance(runner, Libretro | Clankie):
+            break
+    return None
+
+
+def _measure(runners: dict[str, Runner], workload: Workload, rounds: int) -> Iterator[Result]:
+    runners["turbo"].begin(workload)
+    expected = _outcome(runners["turbo"], workload)
+    starts = {name: _start(runner, workload, expected) for name, runner in runners.items()}
+    strays = tuple(name for name, state in starts.items() if state is None)
     for pace in PACES:
-        seconds: dict[str, list[float]] = {name: [] for name in runners}
-        pictures = {}
+        seconds: dict[str, list[float]] = {name: [] for name in runners if name not in strays}
         for _ in range(rounds):
-            for name, runner in runners.items():
-                runner.load(starts[name])
+            for name, timings in seconds.items():
+                runners[name].load(starts[name] or b"")
                 began = time.thread_time()
-                pictures[name] = play(runner, workload, pace)
-                seconds[name].append(time.thread_time() - began)
-        expected = pictures["accurate"]
-        strays = tuple(n for n in PEERS if n in pictures and not _alike(pictures[n], expected))
+                play(runners[name], workload, pace)
+                timings.append(time.thread_time() - began)
         frames = STEP * len(workload.steps)
-        rates = {n: frames / statistics.median(s) for n, s in seconds.items() if n not in strays}
+        rates = {name: frames / statistics.median(timings) for name, timings in seconds.items()}
         yield Result(workload.name, pace, rates, strays)
 
 
@@ -90,8 +103,13 @@ def _alike(one: Picture, other: Picture) -> bool:
     return bool(close.mean() >= _SAME_SCENE)
 
 
-def mean_ratio(results: list[Result], speed: str, frames_per_picture: int) -> float | None:
-    """The geometric mean over the workloads that a peer played."""
-    ratios = [r.ratio(speed) for r in results if r.frames_per_picture == frames_per_picture]
+def mean_ratio(
+    results: list[Result],
+    speed: str,
+    frames_per_picture: int,
+    peers: Iterable[str] = (*PEERS, LIBRETRO),
+) -> float | None:
+    """The geometric mean over the workloads that one of `peers` played."""
+    ratios = [r.ratio(speed, peers) for r in results if r.frames_per_picture == frames_per_picture]
     known = [ratio for ratio in ratios if ratio is not None]
     return statistics.geometric_mean(known) if known else None

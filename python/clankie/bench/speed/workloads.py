@@ -1,38 +1,48 @@
-"""Scenes to measure, made from the user's own cartridge."""
+"""Scenes to measure, made from the user's own cartridge.
+
+No two emulators share a state's format, but all can continue a saved game. So a scene is a save,
+and the presses that lead from power-on into it.
+"""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import cycle, islice
 
 from clankie.body.local import LocalBody
-from clankie.contracts import Mode, Observation
-from clankie.emulator import Source
+from clankie.contracts import Mode, Observation, Status
+from clankie.emulator import Emulator, Source
 from clankie.game import Game
 from clankie.minds.guide import Guide
 
 STEP = 16
 """Frames for which a button is held."""
 STEPS = 40
+PAUSES = range(0, 160, 4)
+"""Frames to wait before a scene, each with its own luck, until no wild Pokémon interrupts it."""
 
 BUTTONS = ("a", "b", "select", "start", "right", "left", "up", "down", "r", "l")
 """In the order of the console's bits."""
 
-_GUIDE_TURNS = 150
+Buttons = tuple[str, ...]
+Inputs = tuple[tuple[int, Buttons], ...]
+
 _WALK = (("left",), ("left",), ("right",), ("right",))
 _PRESS = (("a",), ())
-
-Buttons = tuple[str, ...]
+_MOST_PRESSES = 80
+_RECAP = ((STEP, ("b",)), (STEP, ())) * 16
+"""Long enough to skip FireRed's recap of the saved game."""
 
 
 @dataclass(frozen=True)
 class Workload:
     name: str
     steps: tuple[Buttons, ...]
+    lead_in: Inputs
+    """From power-on, and not timed."""
+    save: bytes = b""
     state: bytes | None = None
-    """A raw mGBA state to start from. Without one the start is power-on."""
-    lead_in: tuple[tuple[int, Buttons], ...] = ()
-    """Frames and buttons that come first, and are not timed."""
+    """The end of the lead-in as a raw state of mGBA's, for those that take one."""
 
 
 @dataclass(frozen=True)
@@ -41,59 +51,67 @@ class _Scene:
     shows: Callable[[Observation], bool]
 
 
-def _walking(places: str) -> _Scene:
+def _walking(places: str, gait: str = "foot") -> _Scene:
     def shows(seen: Observation) -> bool:
-        here = seen.overworld.position.map_id if seen.overworld else ""
+        if not seen.overworld or (seen.overworld.gait or "foot") != gait:
+            return False
         is_free = seen.scene.mode is Mode.OVERWORLD and not seen.dialog
-        return is_free and re.fullmatch(places, here) is not None
+        return is_free and re.fullmatch(places, seen.overworld.position.map_id) is not None
 
     return _Scene(_WALK, shows)
 
 
-_SCENES = {
+_EARLY = {
     "indoors": _walking(".*-1f"),
     "route": _walking(r"route-\d+|.*fern-trail"),
     "battle": _Scene(_PRESS, lambda seen: seen.battle is not None),
     "dialog": _Scene(_PRESS, lambda seen: seen.overworld is not None and seen.dialog is not None),
 }
+_LATE = {
+    "cave": _walking("(mt-moon|granite-cave)/.*"),
+    # Fog in FireRed, and falling ash or rain in Emerald.
+    "weather": _walking(".*pokemon-tower.*[3-7]f|route-11[39]"),
+    "water": _walking(".*", "surf"),
+    "double battle": _Scene(_PRESS, lambda seen: bool(seen.battle and seen.battle.second_opponent)),
+}
 
 
-def make_workloads(rom: Source | None) -> list[Workload]:
-    """Walking indoors and on a route, a battle and dialog, where the guide first finds them.
+def make_workloads(rom: Source | None, *, late: bool = False) -> list[Workload]:
+    """Each scene where the guide first finds it. For the `late` ones it plays for a minute or two.
 
     A cartridge that is not decoded gets one workload: pressing A and Start after power-on.
     """
-    body, trial = LocalBody(rom), LocalBody(rom, speed="accurate")
-    found: dict[str, Workload] = {}
-    for lead_in in _guided(body):
-        for name, scene in _SCENES.items():
-            if name in found or not scene.shows(body.look().observation):
-                continue
-            trial.emulator.load_state(body.emulator.save_state())
-            # Sound takes a moment to start after turbo.
-            trial.emulator.run(STEP)
-            steps, state = _repeat(scene.pattern), trial.emulator._native.save_raw_state()
-            if not _lasts(scene, trial, steps):
-                continue
-            # The practice cartridge rests inside the BIOS, and each emulator has its own.
-            if body.identity.game == "practice":
-                found[name] = Workload(name, steps, lead_in=(*lead_in, (STEP, ())))
-            else:
-                found[name] = Workload(name, steps, state)
-        if len(found) == len(_SCENES):
-            break
-    opening = Workload("opening", _repeat((*_PRESS, ("start",), ())), lead_in=((300, ()),))
-    return [found[name] for name in _SCENES if name in found] or [opening]
-
-
-def _guided(body: LocalBody) -> Iterator[list[tuple[int, Buttons]]]:
-    """Let the guide play, and give all its input so far after each turn."""
+    body, trial = LocalBody(rom), LocalBody(rom)
     game, guide = Game(body), Guide()
-    played: list[tuple[int, Buttons]] = []
-    for _ in range(_GUIDE_TURNS if body.identity.game else 0):
-        for step in game.act(guide.decide(game.view())).input or ():
-            played.append((step["frames"], held(step["buttons"])))
-        yield played
+    is_practice = body.identity.game == "practice"
+    scenes = _EARLY | _LATE if late and not is_practice else _EARLY
+    found: dict[str, Workload] = {}
+    tried: set[tuple[str, int]] = set()
+    played: Inputs = ()
+    free, since = body.emulator.save_state(), 0
+    for _ in range((150 if scenes is _EARLY else 2500) if body.identity.game else 0):
+        decision = guide.decide(game.view())
+        if "dialog" not in found and "read_on" in type(decision.action).model_fields:
+            plain = decision.action.model_copy(update={"read_on": False})
+            decision = decision.model_copy(update={"action": plain})
+        result = game.act(decision)
+        played += tuple((step["frames"], held(step["buttons"])) for step in result.input or ())
+        if result.observation.free:
+            free, since = body.emulator.save_state(), len(played)
+        for name, scene in scenes.items():
+            if name in found or (name, since) in tried or not scene.shows(result.observation):
+                continue
+            tried.add((name, len(played) if is_practice else since))
+            # The practice cartridge has no saved game, and is soon played from power-on.
+            trial.emulator.load_state(body.emulator.save_state() if is_practice else free)
+            if is_practice and _lasts(scene, trial):
+                found[name] = Workload(name, _repeat(scene.pattern), played)
+            elif not is_practice and (made := _by_saving(name, scene, trial, played[since:])):
+                found[name] = made
+        if len(found) == len(scenes):
+            break
+    opening = Workload("opening", _repeat((*_PRESS, ("start",), ())), ((300, ()),))
+    return [found[name] for name in scenes if name in found] or [opening]
 
 
 def held(bits: int) -> Buttons:
@@ -104,11 +122,81 @@ def _repeat(pattern: tuple[Buttons, ...]) -> tuple[Buttons, ...]:
     return tuple(islice(cycle(pattern), STEPS))
 
 
-def _lasts(scene: _Scene, body: LocalBody, steps: tuple[Buttons, ...]) -> bool:
-    misses = 0
-    for buttons in steps:
+def _by_saving(name: str, scene: _Scene, trial: LocalBody, approach: Inputs) -> Workload | None:
+    """`trial` is free, and `approach` takes it into the scene."""
+    opener = _back_up(trial, approach)
+    if not (save := _save(Game(trial))):
+        return None
+    fresh = LocalBody(bytes(trial.emulator.cartridge), save=save)
+    booting = _press_until(fresh, lambda seen: seen.overworld is not None)
+    start = _run(fresh.emulator, ((STEP, ("a",)), (STEP, ()), *_RECAP))
+    if booting is None:
+        return None
+    continued = fresh.emulator.save_state()
+    for pause in PAUSES if scene.pattern is _WALK else (0,):
+        fresh.emulator.load_state(continued)
+        opening = _run(fresh.emulator, ((pause, ()), *opener))
+        if (entering := _press_until(fresh, scene.shows)) is None:
+            return None
+        sounding = Emulator(fresh.emulator.cartridge, "accurate")
+        sounding.load_state(fresh.emulator.save_state())
+        # Sound takes a moment to start after turbo.
+        lead_in = (*booting, *start, *opening, *entering, *_run(sounding, ((STEP, ()),)))
+        state = sounding._native.save_raw_state()
+        fresh.emulator.load_state(state)
+        if _lasts(scene, fresh):
+            return Workload(name, _repeat(scene.pattern), lead_in, save, state)
+        if not fresh.look().observation.battle:
+            break
+    return None
+
+
+def _back_up(trial: LocalBody, approach: Inputs) -> Inputs:
+    """Go to the last moment of the approach at which the player is free. Gives the next press."""
+    state, opener = trial.emulator.save_state(), ()
+    for frames, buttons in approach:
+        if buttons and trial.look().observation.free:
+            state, opener = trial.emulator.save_state(), buttons
+        trial.emulator.run(frames, buttons)
+    trial.emulator.load_state(state)
+    return ((STEP, opener), (STEP, ())) if opener else ()
+
+
+def _save(game: Game) -> bytes:
+    """Empty if the game cannot be saved here."""
+    game.press("start")
+    if game.select("save", read_on=True).status is Status.REJECTED:
+        return b""
+    while (menu := game.observe().menu) and menu.entry("yes"):
+        game.select("yes", read_on=True)
+    return game.emulator._native.save_memory()
+
+
+def _run(emulator: Emulator, inputs: Inputs) -> Inputs:
+    for frames, buttons in inputs:
+        emulator.run(frames, buttons)
+    return inputs
+
+
+def _press_until(body: LocalBody, done: Callable[[Observation], bool]) -> Inputs | None:
+    inputs: Inputs = ()
+    for _ in range(_MOST_PRESSES):
+        if done(body.look().observation):
+            return inputs
+        inputs += _run(body.emulator, tuple((STEP, buttons) for buttons in _PRESS))
+    return None
+
+
+def _lasts(scene: _Scene, body: LocalBody) -> bool:
+    """A walk has to go somewhere, too."""
+    shown, places = [], set()
+    for buttons in _repeat(scene.pattern):
         body.emulator.run(STEP, buttons)
-        misses += not scene.shows(body.look().observation)
-        if misses > STEPS // 4:
+        seen = body.look().observation
+        shown.append(scene.shows(seen))
+        if scene.pattern is _WALK and seen.battle:
             return False
-    return True
+        places.add(seen.overworld and seen.overworld.position.x)
+    if scene.pattern is _WALK:
+        return all(shown) and len(places) > 1
+    return sum(shown) >= STEPS * 3 // 4

@@ -16,6 +16,8 @@ _ROARERS = ("mightyena", "onix")
 """They would drive the fighter out with its raised stats, and lead teams that need none."""
 _UNROARED = 2
 """The stages that a stat may rise before a trainer's Pidgeot thinks it worth a Whirlwind."""
+_BANES = {"grass", "electric"}
+"""Those who could end a fighter of the water type while it stands and takes items."""
 _MOST_SWITCHES = 7
 _KEPT_PP = 4
 """Of each move, for the Champion."""
@@ -123,6 +125,8 @@ class Fight:
         self._roared_at |= battle.opponent.species_slug in _ROARERS
         last = _is_last(player)
         if self._roared_at or not (last or medicine.potion(player, fighter, at_least=100)):
+            return None
+        if {*(battle.opponent.type_ids or ())} & _BANES:
             return None
         stages = _UNROARED if battle.opponent.species_slug == "pidgeot" else _MOST_BOOSTS
         wanted = {"guard-spec": 1, "x-speed": 1, player.first_held(*_BOOSTS): stages}

@@ -50,7 +50,7 @@ class Itinerary:
     def start_over(self, player: Player) -> None:
         """After a defeat: take the step from its start. After a second there, train first."""
         known = [None, *_trainings(self._steps[: self._index + 1])][-1]
-        useful = known and known.again and known.level + _OUTGROWN > player.level
+        useful = known and (known.level + _OUTGROWN > player.level or self.step.shut_in)
         if known and useful and self._lost_at == self._index:
             self._remedy = replace(
                 known, level=player.level + _SETBACK, patience=_SETBACK * _WALKS_A_LEVEL

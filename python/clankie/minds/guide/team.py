@@ -53,8 +53,6 @@ class Train:
     level: int
     wilds: Wilds
     patience: int = _PATIENCE
-    again: bool = True
-    """It is the remedy for the defeats that follow. The League is better training than any."""
 
     def run(self, player: Player) -> Script:
         met: deque[object] = deque(maxlen=_BARREN)

@@ -142,7 +142,9 @@ impl<'a> Snapshot<'a> {
                 .map_or(String::new(), |it| spelling(&it.lines))
                 == seen
         };
-        if let Some(start) = (floor..=at).find(agrees) {
+        // Ink that cannot be read is at least not nothing.
+        let unread = seen.is_empty() && !text_box.window.is_blank();
+        if let Some(start) = if unread { Some(floor) } else { (floor..=at).find(agrees) } {
             let mut dialog =
                 current_box(self.m.tail(start), (at - start) as usize, self.game.language)?;
             dialog.printing &= !stopped;

@@ -25,6 +25,8 @@ pub struct DryRun<'a> {
     words: FxHashMap<u32, u32>,
     writes: FxHasher,
     watched: std::ops::Range<u32>,
+    /// The words of `memory` that it read, other than the cartridge's.
+    pub inputs: Vec<(u32, u32)>,
     /// The function read an address that is watched.
     pub looked: bool,
     /// The last of the standard input routines that it called.
@@ -34,7 +36,7 @@ pub struct DryRun<'a> {
 impl<'a> DryRun<'a> {
     pub fn new(memory: Memory<'a>, roles: &'a Roles) -> Self {
         let (words, writes) = (FxHashMap::default(), FxHasher::default());
-        Self { memory, roles, words, writes, watched: 0..0, looked: false, routine: None }
+        Self { memory, roles, words, writes, watched: 0..0, inputs: Vec::new(), looked: false, routine: None }
     }
 
     /// Gives the function these halfwords at `address`, and notes whether it reads them.
@@ -90,23 +92,30 @@ impl<'a> DryRun<'a> {
         (address..address + length).map(|at| self.load(at) as u8).collect()
     }
 
-    fn word(&self, address: u32) -> u32 {
-        self.words.get(&address).copied().unwrap_or_else(|| self.memory.u32(address))
-    }
-
     fn load(&self, address: u32) -> u32 {
-        self.word(address & !3) >> (address % 4 * 8)
+        let place = address & !3;
+        self.words.get(&place).copied().unwrap_or_else(|| self.memory.u32(place)) >> (address % 4 * 8)
     }
 
     fn read(&mut self, address: u32) -> u32 {
         self.looked |= self.watched.contains(&address);
-        self.load(address)
+        let place = address & !3;
+        let word = self.words.get(&place).copied().unwrap_or_else(|| {
+            let word = self.memory.u32(place);
+            self.inputs.extend((place < CARTRIDGE.start).then_some((place, word)));
+            word
+        });
+        word >> (address % 4 * 8)
     }
 
     fn store(&mut self, address: u32, value: u32, mask: u32) {
-        let shift = address % 4 * 8;
-        self.words
-            .insert(address & !3, self.word(address & !3) & !(mask << shift) | value << shift);
+        let (place, shift) = (address & !3, address % 4 * 8);
+        let word = self.words.entry(place).or_insert_with(|| {
+            let word = self.memory.u32(place);
+            self.inputs.extend((mask != u32::MAX).then_some((place, word)));
+            word
+        });
+        *word = *word & !(mask << shift) | value << shift;
     }
 
     fn write(&mut self, address: u32, value: u32, mask: u32) {

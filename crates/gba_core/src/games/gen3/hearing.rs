@@ -3,6 +3,9 @@
 //! No list of screens is ever whole. This tells a game that is busy from one that waits, on a
 //! screen that nobody has named too.
 
+use std::cell::RefCell;
+use std::sync::PoisonError;
+
 use super::Snapshot;
 use super::dry_run::DryRun;
 use super::roles::Role;
@@ -26,13 +29,31 @@ pub enum Hearing {
     Other,
 }
 
+/// An answer, which stands for as long as the words that it was worked out from do.
+#[derive(Default)]
+pub struct Heard {
+    hearing: Option<Hearing>,
+    inputs: Vec<(u32, u32)>,
+}
+
 impl Snapshot<'_> {
     /// `None` if the screen's code cannot be followed.
     pub fn hearing(&self) -> Option<Hearing> {
+        let last = &mut *self.game.heard.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.inputs.is_empty() || last.inputs.iter().any(|&(at, word)| self.m.u32(at) != word) {
+            let inputs = RefCell::new(vec![(self.at.main + 4, self.m.u32(self.at.main + 4))]);
+            *last = Heard { hearing: self.try_buttons(&inputs), inputs: inputs.into_inner() };
+        }
+        last.hearing
+    }
+
+    fn try_buttons(&self, inputs: &RefCell<Vec<(u32, u32)>>) -> Option<Hearing> {
         let frame = |keys: Buttons| {
             let mut run = DryRun::new(self.m, &self.game.roles);
             run.suppose(self.at.main + KEYS, &[keys.bits(); 5]);
-            (run.call(self.m.u32(self.at.main + 4), &[]), run)
+            let writes = run.call(self.m.u32(self.at.main + 4), &[]);
+            inputs.borrow_mut().append(&mut run.inputs);
+            (writes, run)
         };
         let (idle, run) = frame(Buttons::NONE);
         let idle = idle?;

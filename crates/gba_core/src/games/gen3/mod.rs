@@ -70,6 +70,7 @@ struct Gen3 {
     maps: Names,
     sprites: Names,
     outlines: Mutex<FxHashMap<u32, Arc<scenery::Outline>>>,
+    heard: Mutex<hearing::Heard>,
     font_sources: Vec<FontSource>,
     fonts: OnceLock<Fonts>,
     /// `None` in English, where a label gives its own id.
@@ -97,6 +98,7 @@ impl Gen3 {
             maps: symbols.maps(),
             sprites: symbols.sprites(),
             outlines: Mutex::default(),
+            heard: Mutex::default(),
             font_sources: FontSource::find(symbols),
             fonts: OnceLock::new(),
             labels: (edition.language != Language::English).then(|| Labels::find(symbols)),

@@ -158,7 +158,8 @@ const ROLES: &[(Role, &str)] = &[
         Role::Draws,
         "AnimateSprites BuildOamBuffer UpdatePaletteFade CameraUpdate UpdateCameraPanning
          UpdateTilesetAnimations DoScheduledBgTilemapCopiesToVram Task_WeatherMain
-         Task_RunPerStepCallback Task_RunTimeBasedEvents Task_MuddySlope",
+         Task_RunPerStepCallback Task_RunTimeBasedEvents Task_MuddySlope
+         ScriptMovement_MoveObjects TaskFunc_UpdateWavePerFrame Task_InitUnionRoom Task_SearchForChildOrParent",
     ),
     (
         Role::ReadsMenu,

@@ -88,7 +88,9 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn windows(&self) -> impl Iterator<Item = Window<'a>> {
-        (0..WINDOWS).filter_map(|id| self.window(id))
+        // An unused entry's background is 0xFF.
+        let entries = self.m.tail(self.at.windows).as_chunks::<12>().0;
+        (0..WINDOWS).zip(entries).filter(|(_, it)| it[0] < 4).filter_map(|(id, _)| self.window(id))
     }
 
     /// The lines of the windows that `keep` accepts, from the top of the screen.

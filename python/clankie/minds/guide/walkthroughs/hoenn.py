@@ -213,7 +213,7 @@ _STORY = (
          Push(f"{_ROAD}/b1f", 9, 10, 10, 10), Go(f"{_ROAD}/b1f", 20, 25),
          Push(f"{_ROAD}/b1f", 20, 26, 20, 25), Go(_LEAGUE, 18, 7), _LOBBY),
     Step("sidney", "beat Sidney",
-         _SUPPLIES, Fly(_LEAGUE), Train(63, _CAVE, again=False),
+         _SUPPLIES, Fly(_LEAGUE), Train(68, _CAVE, patience=200),
          Feed("rare-candy"),
          Shop(_LOBBY, 16, 2, hyper_potion=30, revive=6, full_heal=6, full_restore=12),
          Rest(), Talk(_LOBBY, 9, 2),

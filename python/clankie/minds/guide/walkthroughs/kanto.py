@@ -160,7 +160,7 @@ KANTO = Walkthrough(
          Push(f"{_ROAD}/3f", 33, 18, 34, 18), Go(f"{_ROAD}/3f", 34, 18),
          Push(f"{_ROAD}/2f", 33, 19, 14, 19), "route-23", "indigo-plateau/exterior"),
     Step("lorelei", "beat Lorelei",
-         _SUPPLIES, Fly("indigo-plateau"), Train(63, _CAVE, again=False),
+         _SUPPLIES, Fly("indigo-plateau"), Train(72, _CAVE, patience=260),
          Feed("rare-candy"), "indigo-plateau/exterior",
          Shop(_LOBBY, 0, 7, revive=5, full_restore=12), Rest(),
          Talk(f"{_LEAGUE}/loreleis-room", 6, 5)),
