@@ -15,6 +15,7 @@ pub use table::Mismatch;
 pub enum EngineId {
     Frlg,
     Emerald,
+    Rs,
 }
 
 impl EngineId {
@@ -23,6 +24,7 @@ impl EngineId {
         match self {
             Self::Frlg => include_str!("tables/frlg.txt"),
             Self::Emerald => include_str!("tables/emerald.txt"),
+            Self::Rs => include_str!("tables/rs.txt"),
         }
     }
 }

@@ -57,7 +57,7 @@ class Care:
         if not fighter.current_hp:
             yield from (medicine.revival(player, fighter), nurse)
             return
-        if stamina < (0.35 if shut_in else 0.1):
+        if stamina < (0.7 if player.at_champion else 0.45 if shut_in else 0.1):
             yield nurse or medicine.ether(player, fighter)
         if ailing:
             yield medicine.cure(player, fighter)

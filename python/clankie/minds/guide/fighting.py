@@ -12,6 +12,8 @@ from clankie.minds.guide.player import Player, health
 BALLS = ("ultra-ball", "great-ball", "poke-ball")
 _BOOSTS = ("x-special", "x-attack")
 _MOST_BOOSTS = 4
+_MOST_DOSES = 7
+"""Potions, while it stands and takes boosts."""
 _ROARERS = ("mightyena", "onix")
 """They would drive the fighter out with its raised stats, and lead teams that need none."""
 _UNROARED = 2
@@ -98,7 +100,7 @@ class Fight:
         fighter = player.seen.fighter
         if fighter is None:
             return
-        kept = _KEPT_PP if _in_league(player) and not _is_last(player) else 0
+        kept = _KEPT_PP if player.in_league and not player.at_champion else 0
         blows = sorted(self._blows(battle, fighter), key=lambda it: _merit(it, kept), reverse=True)
         if battle.kind == "wild":
             yield self._throw(player, battle.opponent)
@@ -110,6 +112,8 @@ class Fight:
                 yield Flee()
         yield self._aid(player, fighter, ends_it=bool(blows) and blows[0].share > _SURE)
         yield self._boost(player, battle, fighter)
+        if player.in_league and not (blows and blows[0].share):
+            yield medicine.ether(player, fighter)
         for self._blow in blows:
             yield UseMove(move=self._blow.move.name, target=self._blow.target)
         yield UseMove(move="struggle")
@@ -120,29 +124,25 @@ class Fight:
     def _boost(self, player: Player, battle: Battle, fighter: Member) -> Action | None:
         """In the League, raised stats end each fight sooner, and so spare PP and potions."""
         used, early = self._orders, self._given(UseMove) < 2 and not self._given(SwitchTo)
-        if not (_in_league(player) and early):
+        if not (player.in_league and early):
             return None
         self._roared_at |= battle.opponent.species_slug in _ROARERS
-        last = _is_last(player)
+        last = player.at_champion
         if self._roared_at or not (last or medicine.potion(player, fighter, at_least=100)):
             return None
         if {*(battle.opponent.type_ids or ())} & _BANES:
             return None
         stages = _UNROARED if battle.opponent.species_slug == "pidgeot" else _MOST_BOOSTS
         wanted = {"guard-spec": 1, "x-speed": 1, player.first_held(*_BOOSTS): stages}
-        wanted["x-accuracy"] = any(aim(move) < 0.85 for move in fighter.moves or ())
+        wanted["x-accuracy"] = any(aim(move) < 0.85 for move in fighter.moves or ()) or last
         due = (item for item in wanted if item and used.count(UseItem(item=item)) < wanted[item])
         # The Champion's share is kept for the Champion.
         spare = (item for item in due if last or player.count(item) > 2 * wanted[item])
         if not (item := player.first_held(*spare)) or fighter != player.strongest:
             return None
-        if self._hardest_hit > fighter.max_hp * 0.35 and not self._given(UseMove):
-            # The hardest blows of all weaken with their user's health.
-            self._hardest_hit //= 2
-            return None
-        if fighter.current_hp > self._hardest_hit * 1.5 + fighter.max_hp * 0.15:
+        if fighter.current_hp > min(self._hardest_hit * 1.3 + fighter.max_hp * 0.15, fighter.max_hp * 0.8):
             return UseItem(item=item)
-        return medicine.potion(player, fighter) if sum(map(_is_dose, used)) < _MOST_BOOSTS else None
+        return medicine.potion(player, fighter) if sum(map(_is_dose, used)) < _MOST_DOSES else None
 
     @property
     def _stint(self) -> list[Action]:
@@ -184,7 +184,8 @@ class Fight:
             fighter.status == "paralyzed" and not ends_it
         ):
             return medicine.cure(player, fighter)
-        return None if medicine.stamina(fighter) else medicine.ether(player, fighter)
+        is_dry = medicine.stamina(fighter) <= (0.12 if player.in_league else 0)
+        return medicine.ether(player, fighter) if is_dry else None
 
     def _blows(self, battle: Battle, fighter: Member) -> Iterator[_Blow]:
         foes = [(battle.opponent, "opponent-0"), (battle.second_opponent, "opponent-1")]
@@ -197,14 +198,6 @@ class Fight:
                     doubt = 0.5 ** self._futile.count((foe.species_id, move.id))
                     share = _share(move, fighter, foe) * matchup * doubt * self._raised(move)
                     yield _Blow(move, foe, target if battle.second_opponent else None, share)
-
-
-def _in_league(player: Player) -> bool:
-    return player.last_map.endswith(("s-room", "hall-4"))
-
-
-def _is_last(player: Player) -> bool:
-    return player.has("lance") or player.has("drake")
 
 
 def _is_dose(order: Action) -> bool:

@@ -57,7 +57,9 @@ def revival(player: Player, member: Member) -> Action | None:
 
 
 def ether(player: Player, member: Member) -> Action | None:
-    if item := player.first_held("max-elixir", "elixir"):
+    """Elixirs are kept for the League, and the best of them for when little is left."""
+    elixirs = ("elixir", "max-elixir")[:: 1 if stamina(member) > 0.3 else -1]
+    if player.in_league and (item := player.first_held(*elixirs)):
         return UseItem(item=item, slot=member.slot)
     move = max(member.moves or (), key=lambda m: force(m, member) * (m.max_pp - m.pp), default=None)
     item = player.first_held("max-ether", "ether", "leppa-berry")

@@ -51,6 +51,14 @@ class Player:
         return self.world.position.map_id
 
     @property
+    def in_league(self) -> bool:
+        return self.last_map.endswith(("s-room", "hall-1", "hall-2", "hall-3", "hall-4"))
+
+    @property
+    def at_champion(self) -> bool:
+        return self.has("lance") or self.has("drake")
+
+    @property
     def completed(self) -> bool:
         return self.last is not None and self.last.status is Status.COMPLETED
 

@@ -15,6 +15,7 @@ const PROMPT_WINDOW: u8 = 1;
 const ACTION_WINDOW: u8 = 2;
 /// Where the second column of the action menu starts, in pixels.
 const ACTION_COLUMN: usize = 54;
+const TILED_ACTION_COLUMN: usize = 46;
 
 /// The battle script's commands that ask: `yesnoboxlearnmove`, `yesnoboxstoplearningmove`,
 /// `yesnobox` and `trygivecaughtmonnick`.
@@ -31,7 +32,7 @@ const TRANSFORMED: u32 = 1 << 21;
 
 impl<'a> Snapshot<'a> {
     fn in_battle(&self) -> bool {
-        self.m.u8(self.at.main + 0x439) & 2 != 0
+        self.m.u8(self.at.main + self.engine.battle.in_battle) & 2 != 0
     }
 
     fn battle_has(&self, flags: u32) -> bool {
@@ -94,11 +95,6 @@ impl<'a> Snapshot<'a> {
             7 => Some(Phase::Caught),
             _ => Some(Phase::Ended),
         }
-    }
-
-    /// The two pages of stats after a level-up each wait for a button (`drawlvlupboxState`).
-    pub fn shows_new_stats(&self) -> bool {
-        matches!(self.m.u8(self.at.battle_scripting + 0x1E), 6 | 8)
     }
 
     pub fn battle_choice(&self) -> Option<Choice<'a>> {
@@ -212,12 +208,16 @@ impl<'a> Snapshot<'a> {
         let cursor = |cursors: u32| usize::from(self.m.u8(cursors + battler));
         let menu = match role {
             Role::ChooseAction => {
-                let window = self.window(ACTION_WINDOW)?;
+                let (window, prompt, split) = if self.engine.has_windows {
+                    (self.window(ACTION_WINDOW)?, self.window(PROMPT_WINDOW), ACTION_COLUMN)
+                } else {
+                    (self.area((18, 15, 11, 4))?, self.area((2, 15, 14, 4)), TILED_ACTION_COLUMN)
+                };
                 let column = |span| self.fonts().lines_in(&window, span, 0..window.height());
                 let (left, right) =
-                    (column(0..ACTION_COLUMN), column(ACTION_COLUMN..window.width()));
+                    (column(0..split), column(split..window.width()));
                 let labels = left.into_iter().zip(right).flat_map(<[String; 2]>::from);
-                let prompt = self.text_on_screen(|window| window.id == PROMPT_WINDOW).join(" ");
+                let prompt = prompt.map_or(String::new(), |it| self.fonts().lines(&it).join(" "));
                 Menu::list(MenuId::BattleActionMenu, cursor(self.at.action_cursors), labels)
                     .with_text(vec![prompt])
             }
@@ -257,6 +257,10 @@ impl<'a> Snapshot<'a> {
             }
             screen => screen == Screen::Film,
         };
+        if !self.engine.has_windows {
+            let shared = self.roles(self.at.main + 4).contains(&Role::BattleText);
+            return (asks && shared).then(|| self.tiled_battle_yes_no())?;
+        }
         let window = self.window(self.engine.battle.yes_no_window).filter(|_| asks)?;
         // Once answered, it is rubbed out of the layer's buffer, and leaves the screen only later.
         let buffer = self.m.pointer(self.at.backgrounds + 4)?;

@@ -1,6 +1,7 @@
 //! The text box: which window it is, what it says, and whether its printer waits.
 
 use super::Snapshot;
+use super::engines::rs::Printer;
 use super::roles::{Role, Screen};
 use super::text::{END, NEW_BOX, NEW_LINE, SCROLL, Token, UNREADABLE, tidy, tokens};
 use super::windows::Window;
@@ -26,7 +27,7 @@ const SCROLLS: u8 = 4;
 pub struct TextBox<'a> {
     pub window: Window<'a>,
     /// The address of its `TextPrinter`.
-    printer: u32,
+    pub printer: u32,
     pub active: bool,
 }
 
@@ -36,6 +37,9 @@ impl<'a> Snapshot<'a> {
         // The guide at the start of FireRed types into several windows at once, as one page.
         if self.runs(Role::Page) || self.runs(Role::TurningPage) {
             return None;
+        }
+        if !self.engine.has_windows {
+            return self.tiled_text_box();
         }
         let shape = match self.screen {
             Some(Screen::Storage) => (17, 2),
@@ -58,6 +62,9 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn any_printer_active(&self) -> bool {
+        if !self.engine.has_windows {
+            return self.tiled_text_box().is_some_and(|text_box| text_box.active);
+        }
         self.windows().any(|window| {
             self.m.u8(self.at.printers + PRINTER_SIZE * u32::from(window.id) + ACTIVE) != 0
         })
@@ -65,6 +72,9 @@ impl<'a> Snapshot<'a> {
 
     /// What an active printer does with a button.
     pub fn printer_control(&self, text_box: &TextBox) -> Control {
+        if !self.engine.has_windows {
+            return self.tiled_control(Printer(text_box.printer));
+        }
         let field = |offset| self.m.u8(text_box.printer + offset);
         let flags = self.m.u8(self.at.text_flags);
         let (may_hurry, scrolls_itself) = (flags & 1 != 0, flags & 4 != 0);
@@ -85,10 +95,12 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn box_text(&self, text_box: &TextBox) -> Option<Dialog> {
-        let typed = self.typed(text_box);
-        if text_box.active {
-            return typed;
-        }
+        let typed: Vec<_> = match (self.engine.has_windows, text_box.active) {
+            (true, true) => return self.typed(text_box),
+            (false, true) => return self.tiled_text(Printer(text_box.printer)),
+            (true, false) => self.typed(text_box).into_iter().collect(),
+            (false, false) => self.tiled_printers().into_iter().filter_map(|it| self.tiled_text(it)).collect(),
+        };
         // A finished printer's string may have been overwritten, or the box filled in at once.
         let mut lines = self.fonts().lines(&text_box.window);
         if lines.is_empty() {
@@ -101,7 +113,7 @@ impl<'a> Snapshot<'a> {
             let unseen = typed.chars().filter(|letter| seen.next_if_eq(letter).is_none()).count();
             seen.peek().is_none() && unseen <= typed.len() / 4
         };
-        typed.filter(agrees).or(Some(Dialog { lines, ..Dialog::default() }))
+        typed.into_iter().find(agrees).or(Some(Dialog { lines, ..Dialog::default() }))
     }
 
     /// The box that the printer is in, read from its string.
@@ -179,7 +191,7 @@ fn spelling(lines: &[String]) -> String {
 }
 
 /// The lines that are up when a printer that has read `read` bytes next stops.
-fn current_box(bytes: &[u8], read: usize, language: Language) -> Option<Dialog> {
+pub fn current_box(bytes: &[u8], read: usize, language: Language) -> Option<Dialog> {
     let mut dialog = Dialog { lines: vec![String::new()], ..Dialog::default() };
     for (token, end) in tokens(bytes, language) {
         match token {

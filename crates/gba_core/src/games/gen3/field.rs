@@ -91,8 +91,7 @@ impl Snapshot<'_> {
             _ => Gait::Foot,
         };
         let has_shoes = self.flag(self.engine.save.has_shoes);
-        let (permits, running) = self.engine.field.may_run;
-        let may_run = self.m.u8(self.at.map_header + permits) & running != 0;
+        let may_run = (self.engine.field.may_run)(self);
         Some(Player {
             map: self.current_map(),
             at: self.object_point(object + 0x10),

@@ -172,7 +172,7 @@ impl<'a> Snapshot<'a> {
         {
             return Some(Focus::Choice(choice));
         }
-        if self.screen == Some(Screen::Battle) && self.shows_new_stats() {
+        if self.screen == Some(Screen::Battle) && (self.engine.battle.shows_new_stats)(self) {
             return Some(Focus::Page);
         }
         let callbacks = [

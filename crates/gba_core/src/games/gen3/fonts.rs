@@ -19,11 +19,13 @@ const DEEPEST: usize = 12;
 const SAME_LINE: usize = 6;
 /// The narrowest gap between glyphs that is a space.
 const SPACE: usize = 3;
+/// The rows of Ruby and Sapphire's font, whose glyphs are two tiles as the screen takes them.
+const TILE_ROWS: usize = 16;
 /// How many readings are kept.
 const REMEMBERED: usize = 1024;
 
 /// The symbols of each font, the bytes of each of its glyphs, and their rows. The commonest come first.
-const FONTS: [(&str, &str, u32, usize); 9] = [
+const FONTS: [(&str, &str, u32, usize); 10] = [
     ("sFontNormalLatinGlyphs", "sFontNormalLatinGlyphWidths", 64, 14),
     ("gFontNormalLatinGlyphs", "gFontNormalLatinGlyphWidths", 64, 15),
     ("sFontMaleLatinGlyphs", "sFontMaleLatinGlyphWidths", 64, 14),
@@ -33,6 +35,7 @@ const FONTS: [(&str, &str, u32, usize); 9] = [
     ("gFontNarrowLatinGlyphs", "gFontNarrowLatinGlyphWidths", 64, 15),
     ("gFontSmallLatinGlyphs", "gFontSmallLatinGlyphWidths", 64, 13),
     ("gFontShortLatinGlyphs", "gFontShortLatinGlyphWidths", 64, 14),
+    ("gFont3LatinGlyphs", "sFont3Widths", 64, TILE_ROWS),
 ];
 
 #[derive(Clone, Copy)]
@@ -54,9 +57,12 @@ impl FontSource {
 
     /// A bit for each pixel of ink or shadow, by column, with the top row lowest.
     fn columns(self, m: &Memory, glyph: u32) -> Vec<u16> {
-        let tiles_across = self.stride / 32;
+        let tiles_across = if self.rows == TILE_ROWS { 1 } else { self.stride / 32 };
         let width = u32::from(m.u8(self.widths + glyph)).min(8 * tiles_across);
         let inked = |x: u32, y: u32| {
+            if self.rows == TILE_ROWS {
+                return m.u32(self.glyphs + glyph * self.stride + 4 * y) >> (4 * x) & 15 != 0;
+            }
             let row = m.u16(
                 self.glyphs + glyph * self.stride + (y / 8 * tiles_across + x / 8) * 16 + y % 8 * 2,
             );
@@ -99,8 +105,9 @@ impl Ink {
     fn of(window: &Window, columns: &Range<usize>, rows: &Range<usize>) -> Self {
         let tiles = columns.start / 8..columns.end.div_ceil(8).min(window.columns);
         let strips = || {
-            rows.clone()
-                .flat_map(|y| tiles.clone().map(move |tile| (tile, y, window.strip(tile, y))))
+            let places = rows.clone().flat_map(|y| tiles.clone().map(move |tile| (tile, y)));
+            let written = places.filter(|&(tile, y)| !window.is_unwritten(tile, y / 8));
+            written.map(|(tile, y)| (tile, y, window.strip(tile, y)))
         };
         let mut counts = [0u32; 16];
         strips().for_each(|(_, _, strip)| {
@@ -148,7 +155,7 @@ impl Fonts {
         let load = |source: &FontSource| {
             let mut font = FxHashMap::<_, Vec<_>>::default();
             // Where two glyphs look alike the first is kept, so letters come before digits and signs.
-            for glyph in (0xBB..0x118).chain(0xA1..0xBB).chain(1..0xA1) {
+            for glyph in (0xBB..if source.rows == TILE_ROWS { 0xF7 } else { 0x118 }).chain(0xA1..0xBB).chain(1..0xA1) {
                 let (Some(text), columns) =
                     (letter(glyph, language), source.columns(m, glyph.into()))
                 else {
@@ -283,7 +290,7 @@ fn with_zeros(text: &str) -> String {
 impl Font {
     /// The glyphs in a line's columns, and the number of pixels that are no glyph's.
     fn read(&self, columns: &[u16], top: usize) -> (Line<'_>, u32) {
-        let mask = (1 << self.rows) - 1;
+        let mask = u16::MAX >> (16 - self.rows);
         let (mut line, mut unexplained, mut x) = (Line { top, marks: Vec::new(), pixels: 0 }, 0, 0);
         while let Some(column) = columns.get(x).map(|column| column & mask) {
             let fits = |glyph: &&Glyph| {

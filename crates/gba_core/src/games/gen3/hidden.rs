@@ -107,7 +107,7 @@ impl<'a> Snapshot<'a> {
 
     fn inspect(&self) -> Option<Inspection> {
         let flags = set_bits(self.flag_bytes()?);
-        let ids = self.m.pointer(self.at.save_block_2)? + 0x0A;
+        let ids = self.find(super::engines::Block::Save2)? + 0x0A;
         let fighting = self.battle_is_set_up();
         let variables = VARIABLES.map(|number| (number, self.var(number)));
         Some(Inspection {
@@ -140,7 +140,7 @@ impl Hidden for Gen3 {
             ("[gSaveBlock2Ptr]", at.save_block_2, 0xF2C, key),
             ("[gPokemonStoragePtr]", at.storage, 0x83D0, 0),
         ];
-        let moving = moving.into_iter().map(|(base, pointer, size, key)| Block {
+        let moving = moving.into_iter().filter(|block| block.1 != 0).map(|(base, pointer, size, key)| Block {
             base,
             offset: 0,
             address: m.u32(pointer),

@@ -14,14 +14,14 @@ const CURSOR_WIDTH: usize = 8;
 const LONGEST_LIST: u16 = 512;
 
 /// `struct Menu`, in pixels.
-struct Standard {
-    left: usize,
-    top: usize,
-    cursor: usize,
-    count: usize,
-    columns: usize,
-    width: usize,
-    height: usize,
+pub struct Standard {
+    pub left: usize,
+    pub top: usize,
+    pub cursor: usize,
+    pub count: usize,
+    pub columns: usize,
+    pub width: usize,
+    pub height: usize,
 }
 
 impl Standard {
@@ -44,6 +44,9 @@ impl<'a> Snapshot<'a> {
     }
 
     fn standard(&self, window: &Window) -> Standard {
+        if !self.engine.has_windows {
+            return self.tiled_standard(window, self.runs(Role::GridMenu));
+        }
         let field = |offset| usize::from(self.m.u8(self.at.menu + offset));
         // A plain menu leaves the columns of an earlier grid behind.
         let (columns, width) = if self.runs(Role::GridMenu) {
@@ -64,6 +67,9 @@ impl<'a> Snapshot<'a> {
 
     /// The window of the standard menu, if its cursor is drawn there. `sMenu` outlives its menu.
     pub fn cursor_window(&self) -> Option<Window<'a>> {
+        if !self.engine.has_windows {
+            return self.tiled_cursor_window();
+        }
         let window =
             self.window(self.m.u8(self.at.menu + 5)).filter(|window| !window.is_blank())?;
         let menu = self.standard(&window);

@@ -1,4 +1,4 @@
-//! FireRed, LeafGreen and Emerald: one set of decoders, over an edition's engine and symbols.
+//! The five games: one set of decoders, over an edition's engine and symbols.
 //!
 //! Comments and names in backticks are the symbols of the pret decompilations.
 
@@ -58,9 +58,6 @@ use fonts::{FontSource, Fonts};
 use roles::{Role, Roles, Screen};
 use vocabulary::{Labels, Vocabulary};
 
-/// `TM1CNT_H`. Both games run timer 1 until they seed themselves from it.
-const TIMER_1_CONTROL: u32 = 0x0400_0106;
-
 struct Gen3 {
     language: Language,
     engine: &'static Engine,
@@ -94,7 +91,7 @@ impl Gen3 {
             language: edition.language,
             engine: Engine::of(edition.version.engine),
             addresses: Addresses::find(symbols),
-            roles: Roles::find(symbols),
+            roles: Roles::find(symbols, Engine::of(edition.version.engine).roles),
             maps: symbols.maps(),
             sprites: symbols.sprites(),
             outlines: Mutex::default(),
@@ -120,6 +117,10 @@ impl<'a> Snapshot<'a> {
     /// The roles of the function that the pointer at `address` leads to.
     fn roles(&self, address: u32) -> &'a [Role] {
         self.game.roles.of(self.m.u32(address))
+    }
+
+    fn find(&self, block: engines::Block) -> Option<u32> {
+        (self.engine.find)(self, block)
     }
 
     fn fonts(&self) -> &'a Fonts {
@@ -225,6 +226,6 @@ impl Game for Gen3 {
     }
 
     fn gathering_entropy(&self, m: &Memory) -> bool {
-        m.u16(TIMER_1_CONTROL) & 0x80 != 0
+        (self.engine.seeding)(&self.look(m))
     }
 }

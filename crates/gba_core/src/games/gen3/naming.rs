@@ -5,12 +5,6 @@ use super::roles::Screen;
 use crate::editions::Language;
 use crate::games::menu::{KEY_PAGES, KeyPage, Keyboard};
 
-const TEXT: u32 = 0x1800;
-const STATE: u32 = 0x1E10;
-const PAGE: u32 = 0x1E22;
-const CURSOR_SPRITE: u32 = 0x1E23;
-const TEMPLATE: u32 = 0x1E28;
-const TEMPLATE_NUMBER: u32 = 0x1E2C;
 const HANDLES_INPUT: u8 = 2;
 const PRESSED_OK: u8 = 6;
 const SPRITE_SIZE: u32 = 0x44;
@@ -35,35 +29,37 @@ impl Snapshot<'_> {
     /// Whether the keyboard reads input, if it is up and its name is not yet confirmed.
     pub fn keyboard_ready(&self) -> Option<bool> {
         let state = self
-            .state_of(self.at.naming, STATE)
+            .state_of(self.at.naming, self.engine.naming.state)
             .filter(|_| self.screen == Some(Screen::Naming) && !self.help_open())?;
         (state < PRESSED_OK).then_some(state == HANDLES_INPUT)
     }
 
     pub fn keyboard(&self) -> Option<Keyboard> {
         self.keyboard_ready()?;
-        let screen = self.m.pointer(self.at.naming)?;
-        let capacity = usize::from(self.m.u8(self.m.pointer(screen + TEMPLATE)? + 1));
+        let (screen, layout) = (self.m.pointer(self.at.naming)?, &self.engine.naming);
+        let capacity = usize::from(self.m.u8(self.m.pointer(screen + layout.template)? + 1));
         let cursor = self.at.sprites
-            + SPRITE_SIZE * u32::from(self.m.u8(screen + CURSOR_SPRITE))
+            + SPRITE_SIZE * u32::from(self.m.u8(screen + layout.cursor_sprite))
             + SPRITE_DATA;
-        let subject = match self.m.u8(screen + TEMPLATE_NUMBER) {
+        let subject = match self.m.u8(screen + layout.template_number) {
             0 => "player".to_owned(),
             1 => "box".to_owned(),
-            2 | 3 => self.species_name(self.m.u16(screen + 0x1E34)),
-            _ => self.engine.last_naming_subject.to_owned(),
+            2 | 3 => self.species_name(self.m.u16(screen + layout.species)),
+            _ => layout.last_subject.to_owned(),
         };
+        let pages = match self.game.language {
+            Language::French => &FRENCH,
+            Language::German => &GERMAN,
+            Language::English | Language::Italian | Language::Spanish => &KEY_PAGES,
+        };
+        let page = (usize::from(self.m.u8(screen + layout.page)) + layout.first_page) % 3;
         Some(Keyboard {
-            typed: self.name(screen + TEXT, capacity),
+            typed: self.name(screen + layout.text, capacity),
             capacity,
-            pages: match self.game.language {
-                Language::French => &FRENCH,
-                Language::German => &GERMAN,
-                Language::English | Language::Italian | Language::Spanish => &KEY_PAGES,
-            },
-            // The game counts from the symbols page.
-            page: (usize::from(self.m.u8(screen + PAGE)) + 2) % 3,
-            column: self.m.u16(cursor).into(),
+            pages,
+            page,
+            // Ruby's button strip has one column on every page.
+            column: pages[page].columns().min(self.m.u16(cursor).into()),
             row: self.m.u16(cursor + 2).into(),
             subject,
         })

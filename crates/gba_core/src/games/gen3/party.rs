@@ -1,6 +1,7 @@
 //! Pokémon as the games store them, encrypted, and the party.
 
 use super::Snapshot;
+use super::engines::Block;
 use super::roles::Screen;
 use crate::games::ids::Kind;
 use crate::games::team::{Condition, Member, Party, Stats};
@@ -36,6 +37,10 @@ impl Stored {
     /// 0 for an empty slot.
     pub fn species(&self) -> u16 {
         self.growth[0] as u16
+    }
+
+    pub fn moves(&self) -> [u16; 4] {
+        [0, 1, 2, 3].map(|slot: usize| (self.attacks[slot / 2] >> (slot % 2 * 16)) as u16)
     }
 
     pub fn is_egg(&self) -> bool {
@@ -126,7 +131,7 @@ impl Snapshot<'_> {
     pub fn menu_order(&self) -> [usize; 6] {
         let sorted = self.party_is_sorted();
         let battle =
-            self.m.pointer(self.at.battle_struct).filter(|_| !sorted && self.battle_is_set_up());
+            self.find(Block::Battle).filter(|_| !sorted && self.battle_is_set_up());
         let order = battle.map(|battle| {
             let nibbles = battle + 0x60 + 3 * self.chooser(); // battlerPartyOrders
             std::array::from_fn(|slot| {
@@ -159,8 +164,7 @@ impl Snapshot<'_> {
             self.m.u16(stored.address + 88),
         );
         let (species_id, species) = self.shown_species(stored);
-        let ids =
-            [0, 1, 2, 3].map(|slot: usize| (stored.attacks[slot / 2] >> (slot % 2 * 16)) as u16);
+        let ids = stored.moves();
         let (hatched, item) = (!stored.is_egg(), (stored.growth[0] >> 16) as u16);
         let types = self.at.species + 28 * u32::from(species_id) + 6;
         let [attack, defense, speed, special_attack, special_defense] =

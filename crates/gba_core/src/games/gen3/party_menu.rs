@@ -1,6 +1,7 @@
 //! The party screen, in all its layouts.
 
 use super::Snapshot;
+use super::focus::Task;
 use super::party::Owner;
 use crate::games::menu::{Entry, Menu, MenuId};
 use crate::games::team::{Condition, Member};
@@ -14,9 +15,13 @@ const PICKS_A_TEAM: u8 = 4;
 const SECOND_CURSOR_ACTIONS: [u8; 2] = [8, 10];
 
 impl Snapshot<'_> {
-    pub fn party_menu(&self) -> Option<Menu> {
+    pub fn party_menu(&self, task: Task) -> Option<Menu> {
         let field = |offset| self.m.u8(self.at.party_menu + offset);
-        let cursor = field(9 + u32::from(SECOND_CURSOR_ACTIONS.contains(&field(11))));
+        let cursor = if self.engine.has_windows {
+            field(9 + u32::from(SECOND_CURSOR_ACTIONS.contains(&field(11))))
+        } else {
+            self.tiled_party_cursor(task.data)
+        };
         let mut entries: Vec<_> = self
             .members()?
             .iter()

@@ -1,6 +1,7 @@
 //! Story flags and variables, and the milestones that they show.
 
 use super::Snapshot;
+use super::engines::Block;
 use crate::games::map::MapKey;
 use crate::games::team::Trainer;
 
@@ -37,6 +38,7 @@ use Proof::{All, Any, Badge, Flag, Playing, Starter, Town, Var};
 /// `FLAG_SYS_GAME_CLEAR`. The League forgets its own flags after a win, and after a loss.
 const KANTO_CLEAR: Proof = Flag(0x82C);
 const HOENN_CLEAR: Proof = Flag(0x864);
+const EARLY_HOENN_CLEAR: Proof = Flag(0x804);
 
 pub const KANTO: &[(&str, Proof)] = &[
     ("new_game", Playing),
@@ -192,9 +194,79 @@ pub const HOENN: &[(&str, Proof)] = &[
     ("champion", HOENN_CLEAR),
 ];
 
+/// Ruby and Sapphire.
+pub const EARLY_HOENN: &[(&str, Proof)] = &[
+    ("new_game", Playing),
+    ("littleroot_town", Town(9, 0x80F)),
+    ("clock_set", Flag(0x51)),
+    ("met_rival", Var(0x4050, 1)),
+    ("starter", Starter),
+    ("oldale_town", Town(10, 0x810)),
+    ("rival_battle", Flag(0x82)),
+    ("pokedex", Flag(0x801)),
+    ("petalburg_city", Town(0, 0x816)),
+    ("met_norman", Var(0x4085, 2)),
+    ("petalburg_woods", Var(0x4098, 1)),
+    ("rustboro_city", Town(3, 0x819)),
+    (BADGES[0], Badge(0)),
+    ("hm_cut", Flag(0x89)),
+    ("devon_goods", Flag(0x8F)),
+    ("pokenav", Flag(0xBC)),
+    ("dewford_town", Town(11, 0x811)),
+    (BADGES[1], Badge(1)),
+    ("hm_flash", Flag(0x6D)),
+    ("delivered_letter", Flag(0xBD)),
+    ("slateport_city", Town(1, 0x817)),
+    ("met_dock", Flag(0x94)),
+    ("delivered_goods", Flag(0x95)),
+    ("route_110_rival", Var(0x4069, 1)),
+    ("mauville_city", Town(2, 0x818)),
+    ("hm_rock_smash", Flag(0x6B)),
+    ("bicycle", Flag(0x5A)),
+    ("mauville_wally", Flag(0xBE)),
+    (BADGES[2], Badge(2)),
+    ("verdanturf_town", Town(14, 0x814)),
+    ("hm_strength", Flag(0x6A)),
+    ("fallarbor_town", Town(13, 0x813)),
+    ("meteor_falls", Var(0x40BF, 1)),
+    ("mt_chimney", Flag(0x8B)),
+    ("meteorite", Flag(0x73)),
+    ("lavaridge_town", Town(12, 0x812)),
+    (BADGES[3], Badge(3)),
+    ("go_goggles", Flag(0xDD)),
+    (BADGES[4], Badge(4)),
+    ("hm_surf", Flag(0x7A)),
+    ("weather_institute", Var(0x40B3, 1)),
+    ("hm_fly", Flag(0x6E)),
+    ("fortree_city", Town(4, 0x81A)),
+    ("devon_scope", Flag(0x11D)),
+    ("fortree_kecleon", Flag(0x127)),
+    (BADGES[5], Badge(5)),
+    ("lilycove_city", Town(5, 0x81B)),
+    ("mt_pyre", Flag(0xD4)),
+    ("submarine_stolen", Var(0x40A0, 2)),
+    ("team_hideout", Flag(0x70)),
+    ("mossdeep_city", Town(6, 0x81C)),
+    (BADGES[6], Badge(6)),
+    ("hm_dive", Flag(0x7B)),
+    ("seafloor_cavern", Flag(0x81)),
+    ("sootopolis_city", Town(7, 0x81D)),
+    ("cave_of_origin", Flag(0x71)), // FLAG_LEGENDARY_BATTLE_COMPLETED
+    ("pacifidlog_town", Town(15, 0x815)),
+    (BADGES[7], Badge(7)),
+    ("ever_grande_city", Town(8, 0x81E)),
+    ("victory_road_wally", Flag(0x7E)),
+    ("pokemon_league", Flag(0x854)),
+    ("sidney", Any(&[Flag(0x4DD), EARLY_HOENN_CLEAR])),
+    ("phoebe", Any(&[Flag(0x4DE), EARLY_HOENN_CLEAR])),
+    ("glacia", Any(&[Flag(0x4DF), EARLY_HOENN_CLEAR])),
+    ("drake", Any(&[Flag(0x4E0), EARLY_HOENN_CLEAR])),
+    ("champion", EARLY_HOENN_CLEAR),
+];
+
 impl Snapshot<'_> {
     pub fn save_block(&self) -> u32 {
-        self.m.u32(self.at.save_block_1)
+        self.find(Block::Save1).unwrap_or(0)
     }
 
     pub fn flag(&self, flag: u16) -> bool {
@@ -209,16 +281,15 @@ impl Snapshot<'_> {
 
     /// The key that money and item counts are stored under.
     pub fn encryption_key(&self) -> u32 {
-        self.m
-            .pointer(self.at.save_block_2)
-            .map_or(0, |block| self.m.u32(block + self.engine.save.encryption_key))
+        let place = self.find(Block::Save2).zip(self.engine.save.encryption_key);
+        place.map_or(0, |(block, offset)| self.m.u32(block + offset))
     }
 
     /// Whether the save blocks hold a game in progress. They are moved and encrypted anew while a
     /// screen loads, and hold an old game at the title.
     pub fn playing(&self) -> bool {
         self.m.u8(self.at.play_clock) != 0
-            && self.m.pointer(self.at.save_block_1).is_some()
+            && self.find(Block::Save1).is_some()
             && !self.loading()
     }
 
@@ -256,11 +327,11 @@ impl Snapshot<'_> {
 
     /// 0 for a boy, and 1 for a girl.
     pub fn gender(&self) -> u8 {
-        self.m.u8(self.m.u32(self.at.save_block_2).wrapping_add(8))
+        self.find(Block::Save2).map_or(0, |block| self.m.u8(block + 8))
     }
 
     pub fn trainer(&self) -> Option<Trainer> {
-        let block = self.m.pointer(self.at.save_block_2).filter(|_| self.playing())?;
+        let block = self.find(Block::Save2).filter(|_| self.playing())?;
         Some(Trainer {
             name: self.name(block, 7),
             gender: ["boy", "girl"].get(usize::from(self.gender())).copied(),

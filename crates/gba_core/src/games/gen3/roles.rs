@@ -44,6 +44,14 @@ pub enum Role {
     /// The routines that read input for `sMenu` and for a `ListMenu`.
     ReadsMenu,
     ReadsList,
+    /// The game has only just been switched on.
+    Booting,
+    /// A screen on which Ruby and Sapphire use the battle's printer.
+    BattleText,
+    /// Their bag, what can be done with an item in it, and their shop.
+    TiledBag,
+    TiledBagActions,
+    TiledShop,
     Fishing,
     BattleTransition,
     BattleEngine,
@@ -239,9 +247,9 @@ const ROLES: &[(Role, &str)] = &[
 pub struct Roles(FxHashMap<u32, Vec<Role>>);
 
 impl Roles {
-    pub fn find(symbols: &Symbols) -> Self {
+    pub fn find(symbols: &Symbols, further: &[(Role, &str)]) -> Self {
         let mut roles = FxHashMap::<u32, Vec<Role>>::default();
-        for &(role, names) in ROLES {
+        for &(role, names) in ROLES.iter().chain(further) {
             for address in names.split_whitespace().flat_map(|name| symbols.all(name)) {
                 roles.entry(address & !1).or_default().push(role);
             }

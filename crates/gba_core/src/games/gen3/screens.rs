@@ -1,6 +1,7 @@
 //! The menus that are screens of their own, each run by its own task.
 
 use super::Snapshot;
+use super::engines::Block;
 use super::focus::Task;
 use super::menus::shortcuts;
 use super::roles::Role;
@@ -32,6 +33,8 @@ impl Snapshot<'_> {
             Role::ListInput | Role::BagInput | Role::PouchInput(_) | Role::ShopInput => {
                 self.list().is_some()
             }
+            Role::TiledBagActions => self.tiled_bag_actions().is_some_and(|it| it.entries.len() > 1),
+            Role::TiledShop => self.tiled_shop().is_some(),
             Role::Options => reads(self.at.options, self.engine.options_state),
             Role::ForgetMove => reads(self.at.summary, self.engine.summary.forget_state),
             Role::SummaryInput => reads(self.at.summary, self.engine.summary.input_state),
@@ -44,6 +47,7 @@ impl Snapshot<'_> {
             | Role::MainMenu
             | Role::Quantity(_)
             | Role::PartyInput
+            | Role::TiledBag
             | Role::Clock
             | Role::StarterBag
             | Role::Closable
@@ -66,9 +70,12 @@ impl Snapshot<'_> {
             }
             Role::Quantity(index) => Menu::quantity(data(index.into()))
                 .with_text(self.text_beside(self.list().map(|list| list.1.id))),
-            Role::PartyInput => self.party_menu()?,
+            Role::PartyInput => self.party_menu(task)?,
+            Role::TiledBag => self.tiled_bag(),
+            Role::TiledBagActions => self.tiled_bag_actions()?,
+            Role::TiledShop => self.tiled_shop()?,
             Role::SummaryInput => {
-                let shown = self.state_of(self.at.summary, self.engine.summary.page)?;
+                let shown = self.m.u8(self.find(Block::Summary)? + self.engine.summary.page);
                 let next = (shown < self.engine.summary.last_page)
                     .then_some((Buttons::RIGHT, "Next page"));
                 let previous = (shown > 0).then_some((Buttons::LEFT, "Previous page"));
@@ -123,11 +130,11 @@ impl Snapshot<'_> {
 
     /// The four moves known and the new one, of which one is given up.
     fn forget_menu(&self) -> Option<Menu> {
-        let (screen, layout) = (self.m.pointer(self.at.summary)?, &self.engine.summary);
-        let (known, new) = (screen + layout.known_moves, screen + layout.new_move);
+        let (screen, layout) = (self.find(Block::Summary)?, &self.engine.summary);
+        let (known, new) = ((layout.known_moves)(self, screen), screen + layout.new_move);
         let cursor = self.m.u8(layout.move_cursor.map_or(self.at.summary_cursor, |at| screen + at));
         let moves =
-            (0..4).map(|slot| self.m.u16(known + 2 * slot)).enumerate().filter(|&(_, id)| id != 0);
+known.into_iter().enumerate().filter(|&(_, id)| id != 0);
         let entry = |cell, id| {
             let known = self.move_view(id, 0, 0);
             Entry::at(cell, known.name)

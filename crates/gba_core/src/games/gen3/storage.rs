@@ -1,6 +1,7 @@
 //! The PC's boxes, and their menus.
 
 use super::Snapshot;
+use super::engines::Block;
 use super::menus::shortcuts;
 use super::roles::Role;
 use crate::buttons::Buttons;
@@ -24,7 +25,7 @@ const ON_TITLE: u8 = 2;
 
 impl Snapshot<'_> {
     pub fn storage(&self) -> Option<Storage> {
-        let storage = self.m.pointer(self.at.storage).filter(|_| self.playing())?;
+        let storage = self.find(Block::Storage).filter(|_| self.playing())?;
         let boxed = |index: u32| {
             let stored =
                 self.stored(storage + 4 + index * BOXED_SIZE).filter(|it| it.species() != 0)?;

@@ -12,25 +12,32 @@ use crate::games::team::BattleKind;
 
 /// Each menu's commands as `id=symbol`, with the symbol of each engine's label.
 const COMMANDS: &[(MenuId, &str)] = &[
-    (MenuId::YesNo, "yes=gText_Yes no=gText_No"),
+    (MenuId::YesNo, "yes=gText_Yes no=gText_No yes=OtherText_Yes no=OtherText_No"),
     (
         MenuId::MainMenu,
         "continue=gText_Continue continue=gText_MainMenuContinue new-game=gText_NewGame
          new-game=gText_MainMenuNewGame option=gText_MainMenuOption
-         mystery-gift=gText_MysteryGift mystery-gift=gText_MainMenuMysteryGift",
+         mystery-gift=gText_MysteryGift mystery-gift=gText_MainMenuMysteryGift
+         continue=gMainMenuString_Continue new-game=gMainMenuString_NewGame
+         option=gMainMenuString_Option",
     ),
     (
         MenuId::StartMenu,
         "pokedex=gText_MenuPokedex pokemon=gText_MenuPokemon bag=gText_MenuBag save=gText_MenuSave
          pokenav=gText_MenuPokenav option=gText_MenuOption exit=gText_MenuExit
-         retire=gText_MenuRetire rest=gText_MenuRest",
+         retire=gText_MenuRetire rest=gText_MenuRest pokedex=SystemText_Pokedex
+         pokemon=SystemText_Pokemon bag=SystemText_BAG pokenav=SystemText_Pokenav save=SystemText_Save
+         option=SystemText_Option exit=SystemText_Exit retire=SystemText_Retire",
     ),
     (
         MenuId::PartyActionMenu,
         "summary=gText_Summary5 switch=gText_Switch2 item=gText_Item mail=gText_Mail
          give=gOtherText_Give give=gMenuText_Give take=gText_Take take=gText_Take2 read=gText_Read2
          shift=gText_Shift send-out=gText_SendOut enter=gText_Enter no-entry=gText_NoEntry
-         store=gText_Store cancel=gText_Cancel2 cancel=gFameCheckerText_Cancel",
+         store=gText_Store cancel=gText_Cancel2 cancel=gFameCheckerText_Cancel
+         summary=OtherText_Summary switch=OtherText_Switch2 item=OtherText_Item mail=OtherText_Mail
+         give=OtherText_Give2 take=OtherText_Take2 read=OtherText_Read2 shift=OtherText_Shift
+         send-out=OtherText_SendOut cancel=gOtherText_CancelNoTerminator",
     ),
     (
         MenuId::ItemActionMenu,
@@ -40,9 +47,15 @@ const COMMANDS: &[(MenuId, &str)] = &[
          check=gOtherText_Check check=gMenuText_Check check-tag=gMenuText_CheckTag
          walk=gOtherText_Walk walk=gMenuText_Walk open=gOtherText_Open confirm=gMenuText_Confirm
          show=gMenuText_Show cancel=gText_Cancel2 cancel=gFameCheckerText_Cancel
-         exit=gOtherText_Exit",
+         exit=gOtherText_Exit use=OtherText_Use toss=OtherText_Toss register=OtherText_Register
+         give=OtherText_Give2 check-tag=OtherText_CheckTag confirm=OtherText_Confirm
+         cancel=gOtherText_CancelNoTerminator",
     ),
-    (MenuId::ShopMenu, "buy=gText_ShopBuy sell=gText_ShopSell quit=gText_ShopQuit"),
+    (
+        MenuId::ShopMenu,
+        "buy=gText_ShopBuy sell=gText_ShopSell quit=gText_ShopQuit buy=MartText_Buy
+         sell=MartText_Sell quit=MartText_Quit2",
+    ),
     (MenuId::ShopList, "cancel=gText_Cancel2 cancel=gFameCheckerText_Cancel"),
     (
         MenuId::Choice,
@@ -60,7 +73,9 @@ const COMMANDS: &[(MenuId, &str)] = &[
          move-items=gText_MoveItems see-ya=gText_SeeYa store=gPCText_Store
          withdraw=gPCText_Withdraw summary=gPCText_Summary mark=gPCText_Mark move=gPCText_Move
          release=gPCText_Release place=gPCText_Place shift=gPCText_Shift jump=gPCText_Jump
-         wallpaper=gPCText_Wallpaper name=gPCText_Name",
+         wallpaper=gPCText_Wallpaper name=gPCText_Name boy=gBirchText_Boy girl=gBirchText_Girl
+         new-name=gBirchText_NewName log-off=gPCText_LogOff turn-off=SecretBaseText_TurnOff
+         cancel=gOtherText_CancelNoTerminator",
     ),
 ];
 

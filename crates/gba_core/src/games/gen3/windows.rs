@@ -20,11 +20,13 @@ pub struct Window<'a> {
     pub top: u32,
     pub columns: usize,
     pub rows: usize,
-    /// Tiles of 4 bits a pixel.
-    pixels: &'a [u8],
+    /// Tiles of 4 bits a pixel, in the order of `map` if there is one, and else row after row.
+    pub(super) pixels: &'a [u8],
+    /// A background's map, and the row of it at the top of the screen.
+    pub(super) map: Option<(&'a [u8], usize)>,
 }
 
-impl Window<'_> {
+impl<'a> Window<'a> {
     pub fn width(&self) -> usize {
         self.columns * 8
     }
@@ -33,22 +35,52 @@ impl Window<'_> {
         self.rows * 8
     }
 
+    pub fn contains(&self, x: u32, y: u32) -> bool {
+        (x.wrapping_sub(self.left) as usize) < self.columns && (y.wrapping_sub(self.top) as usize) < self.rows
+    }
+
+    /// The entry of the background's map, for a window that is read through one.
+    pub fn cell(&self, column: usize, row: usize) -> u16 {
+        self.map.map_or(0, |(map, scrolled)| {
+            let at = 32 * (scrolled + self.top as usize + row) + self.left as usize + column;
+            let cells = map.as_chunks().0;
+            u16::from_le_bytes(cells[at % cells.len()])
+        })
+    }
+
+    fn tile(&self, column: usize, row: usize) -> &'a [u8; TILE_BYTES] {
+        let in_map = self.map.map(|_| usize::from(self.cell(column, row) & 0x3FF));
+        let index = in_map.unwrap_or(row * self.columns + column);
+        self.pixels.as_chunks().0.get(index).unwrap_or(&[0; TILE_BYTES])
+    }
+
+    /// A tile of a frame's inside, which may have another colour than the paper of the text on it.
+    pub fn is_unwritten(&self, column: usize, row: usize) -> bool {
+        self.map.is_some() && is_plain(self.tile(column, row))
+    }
+
+    fn tiles(&self) -> impl Iterator<Item = &'a [u8; TILE_BYTES]> {
+        (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| self.tile(column, row)))
+    }
+
     /// The colours of the eight pixels of one tile's row, a nibble each from the lowest.
     pub fn strip(&self, column: usize, y: usize) -> u32 {
-        let start = (y / 8 * self.columns + column) * TILE_BYTES + y % 8 * 4;
-        self.pixels
-            .get(start..)
-            .and_then(<[u8]>::first_chunk)
-            .map_or(0, |&bytes| u32::from_le_bytes(bytes))
+        u32::from_le_bytes(self.tile(column, y / 8).as_chunks().0[y % 8])
     }
 
     pub fn digest(&self) -> u128 {
-        xxhash_rust::xxh3::xxh3_128_with_seed(self.pixels, self.columns as u64)
+        let gathered = self.map.map(|_| self.tiles().copied().collect::<Vec<_>>());
+        let pixels = gathered.as_ref().map_or(self.pixels, |tiles| tiles.as_flattened());
+        xxhash_rust::xxh3::xxh3_128_with_seed(pixels, self.columns as u64)
     }
 
     pub fn is_blank(&self) -> bool {
-        self.pixels[1..] == self.pixels[..self.pixels.len() - 1]
+        if self.map.is_some() { self.tiles().all(|tile| is_plain(tile)) } else { is_plain(self.pixels) }
     }
+}
+
+fn is_plain(pixels: &[u8]) -> bool {
+    pixels[1..] == pixels[..pixels.len() - 1]
 }
 
 impl<'a> Snapshot<'a> {
@@ -84,13 +116,28 @@ impl<'a> Snapshot<'a> {
         }
         let (columns, rows) = (columns as usize, rows as usize);
         let pixels = m.bytes(m.pointer(entry + 8)?, columns * rows * TILE_BYTES)?;
-        Some(Window { id, left, top: on_screen, columns, rows, pixels })
+        Some(Window { id, left, top: on_screen, columns, rows, pixels, map: None })
+    }
+
+    /// A part of the screen as one background shows it, if that is on.
+    pub fn window_on_layer(&self, layer: u32, (left, top): (u32, u32), (columns, rows): (usize, usize)) -> Option<Window<'a>> {
+        let m = &self.m;
+        if layer > 3 || m.u16(DISPCNT) & (0x100 << layer | FORCED_BLANK) != 0x100 << layer {
+            return None;
+        }
+        let control = u32::from(m.u16(BG0CNT + 2 * layer));
+        let map = m.bytes(VRAM + 0x800 * (control >> 8 & 31), 0x800 << usize::from(control >> 14 == 2))?;
+        let scrolled = usize::from(m.u16(BG0VOFS + 4 * layer) & 0x1FF) / 8;
+        let pixels = m.tail(VRAM + 0x4000 * (control >> 2 & 3));
+        Some(Window { id: 0, left, top, columns, rows, pixels, map: Some((map, scrolled)) })
     }
 
     pub fn windows(&self) -> impl Iterator<Item = Window<'a>> {
         // An unused entry's background is 0xFF.
         let entries = self.m.tail(self.at.windows).as_chunks::<12>().0;
-        (0..WINDOWS).zip(entries).filter(|(_, it)| it[0] < 4).filter_map(|(id, _)| self.window(id))
+        let used = (0..WINDOWS).zip(entries).filter(|(_, entry)| entry[0] < 4);
+        let framed = if self.engine.has_windows { Vec::new() } else { self.framed_windows() };
+        used.filter_map(|(id, _)| self.window(id)).chain(framed)
     }
 
     /// The lines of the windows that `keep` accepts, from the top of the screen.

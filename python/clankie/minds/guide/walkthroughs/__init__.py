@@ -11,8 +11,8 @@ def walkthrough(game: str | None, trainer: Trainer | None) -> Walkthrough:
     match game:
         case "firered" | "leafgreen":
             return kanto.KANTO
-        case "emerald":
-            return hoenn.AS_GIRL if trainer and trainer.gender == "girl" else hoenn.AS_BOY
+        case "emerald" | "ruby" | "sapphire":
+            return hoenn.walkthrough(game == "emerald", bool(trainer and trainer.gender == "girl"))
         case "practice":
             return practice.PRACTICE
         case _:

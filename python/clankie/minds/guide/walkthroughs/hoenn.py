@@ -1,5 +1,9 @@
-"""Emerald."""
+"""Emerald, and the start of Ruby and Sapphire."""
 
+from functools import cache
+from itertools import takewhile
+
+from clankie.minds.guide.player import Tile
 from clankie.minds.guide.puzzles import Beams, Ice
 from clankie.minds.guide.steps import Inside, Outside, Step, Together, Unless, Walkthrough
 from clankie.minds.guide.supplies import Feed, Hurry, Rest, Shop, Use
@@ -38,7 +42,7 @@ _CABLE_CAR = Outside(
 )
 _STORE = "lilycove-city/department-store"
 _FLOORS = (f"{_STORE}-1f", f"{_STORE}-2f")
-_SUPPLIES = Shop(f"{_STORE}-3f", 10, 2, *_FLOORS, x_attack=32, x_speed=8, guard_spec=8)
+_SUPPLIES = Shop(f"{_STORE}-3f", 10, 2, *_FLOORS, x_attack=32, x_speed=8, guard_spec=8, x_accuracy=3)
 
 
 def _mart(town: str, **wanted: int) -> Shop:
@@ -57,22 +61,27 @@ _TREADS = (
 )
 
 
-def _moving_in(home: str, clock: int, next_door: str, ball: int) -> tuple[Step, ...]:
+def _moving_in(home: str, clock: int, next_door: str, rival: Tile) -> tuple[Step, ...]:
     """The two houses mirror each other, and the player's is the boy's or the girl's."""
     return (
         Step("littleroot_town", "get off the truck", Go("inside-of-truck", 4, 2)),
         Step("clock_set", "set the clock", f"{home}-1f", Talk(f"{home}-2f", clock, 1)),
         Step("met_rival", "meet the neighbour",
-             "littleroot-town", f"{next_door}-1f", Talk(f"{next_door}-2f", ball, 4)),
+             "littleroot-town", f"{next_door}-1f", Talk(f"{next_door}-2f", *rival)),
+    )
+
+
+def _first_battle(y: int) -> tuple[Step, ...]:
+    return (
+        Step("starter", "rescue Birch",
+             "littleroot-town", Talk("route-101", 7, 14, answers=("mudkip",))),
+        Step("rival_battle", "battle the rival",
+             "littleroot-town", "route-101", "oldale-town", Train(7, _ROUTE_103), Rest(),
+             Talk("route-103", 10, y)),
     )
 
 
 _STORY = (
-    Step("starter", "rescue Birch",
-         "littleroot-town", Talk("route-101", 7, 14, answers=("mudkip",))),
-    Step("rival_battle", "battle the rival",
-         "littleroot-town", "route-101", "oldale-town", Train(7, _ROUTE_103), Rest(),
-         Talk("route-103", 10, 3)),
     Step("pokedex", "return to the lab", "littleroot-town", "littleroot-town/professor-birchs-lab"),
     Step("met_norman", "visit the gym",
          "oldale-town", "route-102", "petalburg-city", Talk("petalburg-city/gym", 4, 107)),
@@ -103,7 +112,8 @@ _STORY = (
     Step("delivered_goods", "deliver the goods",
          _mart("slateport-city", super_potion=8, great_ball=8, repel=6), Rest(),
          "slateport-city/oceanic-museum-1f", Talk("slateport-city/oceanic-museum-2f", 13, 6)),
-    Step("mauville_city", "go north", "slateport-city", Rest(), "route-110", "mauville-city"),
+    Step("mauville_city", "go north", "slateport-city", Rest(),
+         Go("route-110", 7, 40), Take("route-110", 6, 38), "mauville-city"),
     Step("hm_rock_smash", "fetch Rock Smash", "mauville-city", Talk("mauville-city/house-1", 4, 4)),
     Step("mauville_wally", "battle Wally", Rest(), Talk("mauville-city", 8, 6)),
     Step("third_badge", "beat Wattson",
@@ -115,7 +125,7 @@ _STORY = (
          "verdanturf-town",
          Go("rusturf-tunnel", 23, 5)),
     Step("meteor_falls", "follow Team Magma",
-         _SMASH, "mauville-city", "route-111", "route-112", "fiery-path", "route-113",
+         _SMASH, "mauville-city", Take("route-111", 19, 118), "route-112", "fiery-path", "route-113",
          "fallarbor-town", Rest(), "route-114", Go("meteor-falls/1f-1r", 14, 18)),
     Step("mt_chimney", "stop Maxie", _CABLE_CAR, Talk("mt-chimney", 13, 6)),
     Step("lavaridge_town", "go down Jagged Pass",
@@ -135,7 +145,7 @@ _STORY = (
          _SURF, "oldale-town", "route-103", "route-110", "mauville-city", Rest(), "route-118",
          "route-119", "route-119/weather-institute-1f",
          Talk("route-119/weather-institute-2f", 4, 6)),
-    Step("fortree_city", "go on to Fortree", "route-119", "fortree-city"),
+    Step("fortree_city", "go on to Fortree", Take("route-119", 24, 42), "fortree-city"),
     Step("devon_scope", "meet Steven on the bridge",
          "fortree-city", _mart("fortree-city", hyper_potion=8, ultra_ball=6, revive=3,
          super_repel=10),
@@ -162,7 +172,8 @@ _STORY = (
          Fly("slateport-city"), Talk("slateport-city", 28, 13),
          Go("slateport-city/harbor", 8, 13)),
     Step("aqua_hideout", "chase Team Aqua",
-         Fly("lilycove-city"), Rest(), f"{_AQUA}/1f", f"{_AQUA}/b1f", Talk(f"{_AQUA}/b2f", 23, 19)),
+         Fly("lilycove-city"), Rest(), f"{_AQUA}/1f", Go(f"{_AQUA}/b1f", 29, 11),
+         Take(f"{_AQUA}/b1f", 29, 12), Talk(f"{_AQUA}/b2f", 23, 19)),
     Step("mossdeep_city", "surf east", "lilycove-city", "route-124", "mossdeep-city"),
     Step("seventh_badge", "beat Tate and Liza",
          _mart("mossdeep-city", hyper_potion=10, full_heal=4, revive=4, max_repel=12),
@@ -205,7 +216,8 @@ _STORY = (
          Together(Ice(_ICE_GYM, (8, 20), (8, 16)), Ice(_ICE_GYM, (8, 15), (8, 11)),
                   Ice(_ICE_GYM, (8, 10), (8, 5)), Talk(_ICE_GYM, 8, 2)), resets=True),
     Step("ever_grande_city", "climb the waterfall",
-         _WATERFALL, _mart("sootopolis-city", hyper_potion=10, full_heal=4, max_repel=12),
+         _WATERFALL, Take("sootopolis-city/house-1", 2, 4),
+         _mart("sootopolis-city", hyper_potion=10, full_heal=4, max_repel=12),
          Fly("mossdeep-city"), "route-127", "route-128", Go(_LEAGUE, 20, 57)),
     Step("pokemon_league", "cross Victory Road",
          _STRENGTH, _SMASH, _WATERFALL, _SUPPLIES, Fly(_LEAGUE), Rest(),
@@ -213,7 +225,7 @@ _STORY = (
          Push(f"{_ROAD}/b1f", 9, 10, 10, 10), Go(f"{_ROAD}/b1f", 20, 25),
          Push(f"{_ROAD}/b1f", 20, 26, 20, 25), Go(_LEAGUE, 18, 7), _LOBBY),
     Step("sidney", "beat Sidney",
-         _SUPPLIES, Fly(_LEAGUE), Train(68, _CAVE, patience=200),
+         _SUPPLIES, Fly(_LEAGUE), Train(65, _CAVE, patience=100),
          Feed("rare-candy"),
          Shop(_LOBBY, 16, 2, hyper_potion=30, revive=6, full_heal=6, full_restore=12),
          Rest(), Talk(_LOBBY, 9, 2),
@@ -229,5 +241,14 @@ _STORY = (
 )
 # fmt: on
 
-AS_BOY = Walkthrough(*_moving_in(_BOYS, 5, _GIRLS, 5), *_STORY, always=(Hurry(),))
-AS_GIRL = Walkthrough(*_moving_in(_GIRLS, 3, _BOYS, 3), *_STORY, always=(Hurry(),))
+
+@cache
+def walkthrough(is_emerald: bool, is_girl: bool) -> Walkthrough:
+    """Ruby and Sapphire have the same story as far as the first badge."""
+    # In Emerald the rival comes in once the ball on the floor is touched.
+    if is_girl:
+        opening = _moving_in(_GIRLS, 3, _BOYS, (3, 4) if is_emerald else (1, 2))
+    else:
+        opening = _moving_in(_BOYS, 5, _GIRLS, (5, 4) if is_emerald else (7, 2))
+    story = _STORY if is_emerald else takewhile(lambda step: step.goal != "devon_goods", _STORY)
+    return Walkthrough(*opening, *_first_battle(3 if is_emerald else 2), *story, always=(Hurry(),))

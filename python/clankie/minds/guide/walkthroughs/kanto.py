@@ -16,7 +16,7 @@ _ROUTE_6 = Wilds("route-6", (2, 22), (16, 22))
 _ROUTE_16 = Wilds("route-16", (33, 5), (41, 7))
 _ROUTE_15 = Wilds("route-15", (20, 10), (37, 11))
 _HALL = Wilds(f"{_MANSION}/1f", (2, 28), (15, 17))
-_CAVE = Wilds(f"{_ROAD}/2f", (37, 10), (46, 12))
+_CAVE = Wilds(f"{_ROAD}/2f", (37, 10), (46, 11))
 
 _CUT, _FLY = Teach("cut", _ROUTE_6), Teach("fly", _ROUTE_16, species=(21, 84))
 _SURF, _STRENGTH = Teach("surf", _ROUTE_15), Teach("strength", _ROUTE_15)
@@ -33,6 +33,7 @@ def _mart(town: str, **wanted: int) -> Shop:
     return Shop(f"{town}/mart", 2, 3, **wanted)
 
 
+# Most of what is taken on the way is an Elixir: the League outlasts one fighter's PP.
 # fmt: off
 KANTO = Walkthrough(
     Step("pallet_town", "leave the house", "pallet-town/players-house-1f", "pallet-town"),
@@ -56,7 +57,8 @@ KANTO = Walkthrough(
          "pewter-city", "route-3", "route-4", "cerulean-city"),
     Step("ss_ticket", "help Bill",
          "cerulean-city", _mart("cerulean-city", super_potion=5, awakening=3), Rest(),
-         "route-24", "route-25", Unless("helped_bill", Talk(_COTTAGE, 10, 6), Talk(_COTTAGE, 4, 5)),
+         "route-24", Take("route-25", 14, 2),
+         Unless("helped_bill", Talk(_COTTAGE, 10, 6), Talk(_COTTAGE, 4, 5)),
          Talk(_COTTAGE, 7, 5)),
     Step("second_badge", "beat Misty",
          "cerulean-city", Train(24, _ROUTE_24), Rest(), Talk("cerulean-city/gym", 8, 6)),
@@ -97,7 +99,8 @@ KANTO = Walkthrough(
          Talk(f"{_HIDEOUT}/b4f", 20, 5)),
     Step("rescued_fuji", "climb the tower",
          Inside(_HIDEOUT, Use("escape-rope"), Go("celadon-city")), Fly("lavender-town"), Rest(),
-         *(f"{_TOWER}/{floor}f" for floor in range(1, 6)), Take(f"{_TOWER}/6f", 5, 15),
+         *(f"{_TOWER}/{floor}f" for floor in range(1, 4)), Take(f"{_TOWER}/4f", 12, 11),
+         f"{_TOWER}/5f", Take(f"{_TOWER}/6f", 5, 15),
          Go(f"{_TOWER}/7f", fight=True), Talk(f"{_TOWER}/7f", 11, 4)),
     Step("poke_flute", "visit Mr. Fuji",
          Fly("lavender-town"), Talk("lavender-town/volunteer-pokemon-house", 3, 3)),
@@ -107,6 +110,7 @@ KANTO = Walkthrough(
          Rest(), *(f"silph-co/{floor}f" for floor in range(1, 5)), Go("silph-co/5f", 20, 21),
          Talk("silph-co/5f", 22, 21)),
     Step("silph_giovanni", "free Silph Co.",
+         Inside("silph-co/5f", Take("silph-co/5f", 13, 16)),
          "saffron-city", *(f"silph-co/{floor}f" for floor in range(1, 8)),
          Go("silph-co/7f", 3, 7), Go("silph-co/11f", 6, 14)),
     Step("sixth_badge", "beat Sabrina",
@@ -139,7 +143,7 @@ KANTO = Walkthrough(
          "cinnabar-island", Rest(), f"{_MANSION}/1f", f"{_MANSION}/2f", Go(f"{_MANSION}/3f", 12, 6),
          Switch(f"{_MANSION}/3f", 12, 5, opens=(18, 11)), Go(f"{_MANSION}/1f", 20, 29),
          Go(f"{_MANSION}/b1f", 24, 30), Switch(f"{_MANSION}/b1f", 24, 29, opens=(34, 20)),
-         Talk(f"{_MANSION}/b1f", 27, 5), Take(f"{_MANSION}/b1f", 23, 4),
+         Take(f"{_MANSION}/b1f", 35, 5), Talk(f"{_MANSION}/b1f", 27, 5), Take(f"{_MANSION}/b1f", 23, 4),
          Talk(f"{_MANSION}/b1f", 5, 7)),
     Step("seventh_badge", "beat Blaine",
          Inside(_MANSION, Use("escape-rope")),
@@ -158,9 +162,10 @@ KANTO = Walkthrough(
          Push(f"{_ROAD}/1f", 7, 18, 20, 16), Push(f"{_ROAD}/2f", 6, 17, 2, 19),
          Go(f"{_ROAD}/3f", 33, 6), Push(f"{_ROAD}/3f", 32, 5, 7, 7),
          Push(f"{_ROAD}/3f", 33, 18, 34, 18), Go(f"{_ROAD}/3f", 34, 18),
-         Push(f"{_ROAD}/2f", 33, 19, 14, 19), "route-23", "indigo-plateau/exterior"),
+         Push(f"{_ROAD}/2f", 33, 19, 14, 19), Go("route-23", 12, 10), Take("route-23", 9, 8),
+         "indigo-plateau/exterior"),
     Step("lorelei", "beat Lorelei",
-         _SUPPLIES, Fly("indigo-plateau"), Train(72, _CAVE, patience=260),
+         _SUPPLIES, Fly("indigo-plateau"), Train(66, _CAVE, patience=100),
          Feed("rare-candy"), "indigo-plateau/exterior",
          Shop(_LOBBY, 0, 7, revive=5, full_restore=12), Rest(),
          Talk(f"{_LEAGUE}/loreleis-room", 6, 5)),

@@ -10,12 +10,16 @@ use super::{
 pub const EMERALD: Engine = Engine {
     region: Region::Hoenn,
     milestones: progress::HOENN,
+    roles: &[],
+    has_windows: true,
+    find: super::by_pointer,
+    seeding: super::runs_timer_1,
     save: SaveLayout {
         flags: 0x1270,
         vars: 0x139C,
         money: 0x490,
         object_templates: 0xC70,
-        encryption_key: 0xAC,
+        encryption_key: Some(0xAC),
         first_badge: 0x867,
         has_starter: 0x860,
         has_shoes: 0x8C0,
@@ -23,7 +27,7 @@ pub const EMERALD: Engine = Engine {
         on_safari: 0x88C,
     },
     field: FieldLayout {
-        may_run: (0x1A, 4),
+        may_run: |game| game.m.u8(game.at.map_header + 0x1A) & 4 != 0,
         mach_bike: 0x02,
         primary_metatiles: 512,
         attributes: 0x10,
@@ -53,6 +57,8 @@ pub const EMERALD: Engine = Engine {
     },
     // Wally's lesson.
     battle: BattleLayout {
+        in_battle: 0x439,
+        shows_new_stats: super::shows_level_up_box,
         tutorial: 1 << 9,
         ghost: 0,
         yes_no_window: 12,
@@ -62,13 +68,13 @@ pub const EMERALD: Engine = Engine {
     summary: SummaryLayout {
         page: 0x40C0,
         last_page: 3,
-        known_moves: 0x84,
+        known_moves: |game, screen| super::moves_at(game, screen + 0x84),
         new_move: 0x40C4,
         move_cursor: Some(0x40C6),
         input_state: None,
         forget_state: None,
     },
-    last_naming_subject: "phrase",
+    naming: super::NamingLayout { last_subject: "phrase", ..super::NAMING },
     options: |_, task| Some((task.data + 2, task.data)),
     options_state: None,
 };

@@ -13,12 +13,16 @@ const DEPOSITING: u8 = 3;
 pub const FRLG: Engine = Engine {
     region: Region::Kanto,
     milestones: progress::KANTO,
+    roles: &[],
+    has_windows: true,
+    find: super::by_pointer,
+    seeding: super::runs_timer_1,
     save: SaveLayout {
         flags: 0x0EE0,
         vars: 0x1000,
         money: 0x290,
         object_templates: 0x8E0,
-        encryption_key: 0xF20,
+        encryption_key: Some(0xF20),
         first_badge: 0x820,
         has_starter: 0x828,
         has_shoes: 0x82F,
@@ -26,7 +30,7 @@ pub const FRLG: Engine = Engine {
         on_safari: 0x800,
     },
     field: FieldLayout {
-        may_run: (0x19, 2),
+        may_run: |game| game.m.u8(game.at.map_header + 0x19) & 2 != 0,
         mach_bike: 0,
         primary_metatiles: 640,
         attributes: 0x14,
@@ -62,6 +66,8 @@ pub const FRLG: Engine = Engine {
     },
     // The old man's lesson, and the Poké Dude's.
     battle: BattleLayout {
+        in_battle: 0x439,
+        shows_new_stats: super::shows_level_up_box,
         tutorial: 1 << 9 | 1 << 16,
         ghost: 1 << 15,
         yes_no_window: 14,
@@ -70,13 +76,13 @@ pub const FRLG: Engine = Engine {
     summary: SummaryLayout {
         page: 0x3214,
         last_page: 2,
-        known_moves: 0x3258,
+        known_moves: |game, screen| super::moves_at(game, screen + 0x3258),
         new_move: 0x3260,
         move_cursor: None,
         input_state: Some(0x3270),
         forget_state: Some(0x3288),
     },
-    last_naming_subject: "rival",
+    naming: super::NAMING,
     options: |game, _| game.m.pointer(game.at.options).map(|options| (options, options + 0x0E)),
     options_state: Some(0x10),
 };
