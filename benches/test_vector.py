@@ -84,3 +84,17 @@ def test_the_vector_environment_outruns_the_peer(rom, game, tmp_path, capsys):
         wall, cpu = map(statistics.geometric_mean, zip(*measured, strict=True))
         print(f"mean {wall:.1f}× by the clock, {cpu:.1f}× by CPU")
     assert wall >= TARGET
+
+
+@pytest.mark.parametrize("game", ["firered", "emerald"])
+def test_decoding_costs_little(rom, game, figure):
+    def share(workload):
+        actions = sorted(set(workload.steps))
+        choices = [actions.index(it) for it in workload.steps for _ in range(STEP // FRAME_SKIP)]
+        settings = {"state": workload.state, "actions": [*map(list, actions)]}
+        sides = [GbaVectorEnv(ENVS, rom(game), decoded=on, **settings) for on in (True, False)]
+        rounds = [[rates(envs, choices)[0] for envs in sides] for _ in range(3 * ROUNDS)]
+        return statistics.median(decoded / plain for decoded, plain in rounds)
+
+    kept = statistics.geometric_mean(map(share, make_workloads(rom(game))))
+    assert figure(f"Steps a second with `decoded`, {game}", 100 * kept, "%", at_least=90)

@@ -21,7 +21,14 @@ if TYPE_CHECKING:
 
 PRACTICE = "practice"
 # For each cartridge, the folder of the savestates that fit it.
-STATES = {"firered": None, "firered_rev1": "firered", "emerald": "emerald", PRACTICE: None}
+STATES = {
+    "firered": None,
+    "firered_rev1": "firered",
+    "emerald": "emerald",
+    "firered_fr": None,
+    "ruby_rev2": "ruby",
+    PRACTICE: None,
+}
 _GAME_TURNS = 50
 _GUIDE_TURNS = 3500
 _GUIDE_STRIDE = 8
@@ -78,7 +85,7 @@ class Campaign:
         game = clankie.open(rom, state=state, seed=seed)
         auditor = Auditor(game, self._maps[cartridge])
         mind = RandomPlayer(seed) if player == "random" else load_mind(player, seed)
-        goal = "complete" if cartridge == PRACTICE else "champion"
+        goal = {PRACTICE: "complete", "ruby_rev2": "first_badge"}.get(cartridge, "champion")
         for number in range(1, turns + 1):
             before = game.emulator.save_state()
             turn = auditor.act(cast(Action | Decision, mind.decide(game.view())))

@@ -17,7 +17,7 @@ _DATA = Path(os.environ.get("CLANKIE_TEST_DATA") or "~/.cache/clankie/test-data"
 def main(
     cartridges: Annotated[
         list[str] | None,
-        typer.Argument(help=f"Any of {', '.join(STATES)}. By default, all but practice."),
+        typer.Argument(help=f"Any of {', '.join(STATES)}. Default: the first three."),
     ] = None,
     turns: Annotated[int, typer.Option(min=1, help="Turns in all.")] = 5000,
     seed: Annotated[int, typer.Option(min=0, help="The same seed plays the same games.")] = 0,

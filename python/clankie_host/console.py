@@ -97,7 +97,15 @@ class Console:
     jumps to the action's end, and stands still until the next.
     """
 
-    def __init__(self, game: HostedGame, state: bytes | None, speed: Speed, *, paced: bool, limits: Limits | None = None) -> None:
+    def __init__(
+        self,
+        game: HostedGame,
+        state: bytes | None,
+        speed: Speed,
+        *,
+        paced: bool,
+        limits: Limits | None = None,
+    ) -> None:
         self.game, self.limits = game, limits or Limits()
         self.generation = 1
         self.frames_lost = 0

@@ -13,7 +13,10 @@ from clankie.world.wire import BORDER
 from clankie_host.console import Moment, Played
 from clankie_host.guards import Reply
 
-ADAPTER_VERSIONS = {"firered": 2, "leafgreen": 2, "emerald": 2, "practice": 1}
+ADAPTER_VERSIONS = {
+    **dict.fromkeys(("firered", "leafgreen", "emerald", "ruby", "sapphire"), 2),
+    "practice": 1,
+}
 _NEAREST = re.compile(r"nearest[^(]*\((-?\d+), (-?\d+)\)")
 _REASONS: dict[str, str] = {
     RefusalCode.DIALOG_NOT_OPEN: "dialog_not_open",

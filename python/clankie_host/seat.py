@@ -100,7 +100,11 @@ class Seat:
 
     def boxes(self) -> Reply:
         stored = self.console.boxes()
-        return {"ok": True, "sessionId": self.id, "boxes": stored and [it.model_dump() for it in stored]}
+        return {
+            "ok": True,
+            "sessionId": self.id,
+            "boxes": stored and [it.model_dump() for it in stored],
+        }
 
     async def act(self, given: wire.Act) -> Reply:
         if self._acting.statistics().tasks_waiting >= _MOST_WAITING:

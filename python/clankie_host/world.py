@@ -227,7 +227,9 @@ class World:
     async def _switch_on(self, locker: Locker, game: str) -> tuple[Console, Answered | None]:
         rules = self.rules
         state, last = await trio.to_thread.run_sync(locker.progress, game)
-        make = partial(Console, rules.games[game], state, rules.speed, paced=rules.paced, limits=rules.limits)
+        make = partial(
+            Console, rules.games[game], state, rules.speed, paced=rules.paced, limits=rules.limits
+        )
         try:
             return await trio.to_thread.run_sync(make), last
         except ClankieError as error:

@@ -14,11 +14,11 @@ import clankie
 from clankie.batch.store import open_store
 from clankie.bench.play.competence import Stalls
 from clankie.bench.play.entries import enter, open_courses
+from clankie.bench.play.opening import SCENARIOS
 from clankie.bench.play.page import write_page
 from clankie.bench.play.referee import Referee, dispute
 from clankie.bench.play.standings import standings, wilson
 from clankie.bench.play.starts import start_states
-from clankie.bench.play.suite import SUITES, VERSION
 from clankie.contracts.actions import CATALOGUE
 from clankie.minds.guide import Guide
 from clankie.run.assembly import run_to_end
@@ -309,7 +309,7 @@ def test_start_states_are_made_once_and_always_the_same(tmp_path, monkeypatch):
     cartridge, made = clankie.Emulator().cartridge, []
 
     def states():
-        paths = start_states(cartridge, SUITES["practice"], lambda: made.append(True))
+        paths = start_states(cartridge, SCENARIOS["practice"], lambda: made.append(True))
         return {path: path.read_bytes() for path in paths.values()}
 
     first = states()
@@ -322,14 +322,15 @@ def test_start_states_are_made_once_and_always_the_same(tmp_path, monkeypatch):
 
 
 def test_the_starts_of_this_suite_version_have_not_moved():
-    """If the guide now plays to other starts, old scores no longer compare: raise the version."""
+    """With other starts, old scores would no longer compare."""
     found = {}
-    for name, path in start_states(clankie.Emulator().cartridge, SUITES["practice"], print).items():
+    for name, path in start_states(
+        clankie.Emulator().cartridge, SCENARIOS["practice"], print
+    ).items():
         seen = clankie.open(state=path).observe()
         if at := seen.overworld and seen.overworld.position:
             found[name] = (at.map_id, at.x, at.y, [member.level for member in seen.party.members])
-    assert (VERSION, found) == (
-        1,
+    assert found == (
         {
             "leave_house": ("willow-hollow/home-2f", 4, 4, []),
             "shopping": ("willow-hollow", 5, 7, []),
@@ -337,7 +338,7 @@ def test_the_starts_of_this_suite_version_have_not_moved():
             "rival_battle": ("willow-hollow/workshop", 4, 4, [5, 4]),
             "ledges": ("fern-trail", 11, 21, [6, 4]),
             "gym": ("fern-trail/lantern-tower", 3, 6, [7, 4]),
-        },
+        }
     )
 
 

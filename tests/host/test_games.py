@@ -190,7 +190,9 @@ async def test_a_seat_has_its_map_and_the_worlds_limits(tmp_path):
 
 async def test_the_errands_work_in_a_seat(tmp_path, rom, state):
     cartridge = str(rom("firered_rev1"))
-    staged = Stage(clankie.open(cartridge, state=state("firered", "on_land_before_water")), "firered_rev1")
+    staged = Stage(
+        clankie.open(cartridge, state=state("firered", "on_land_before_water")), "firered_rev1"
+    )
     staged.repel(10_000)
     staged.give(13, 2)
     staged.warp("ViridianCity", 25, 28)

@@ -13,7 +13,6 @@ _LETTERS = {
     0x34: "Lv",
     0xB8: ",",
 }
-_UNLETTERED = bytes(code for code in range(256) if code not in _LETTERS)
 _ICONS = {
     b"\xf8" + bytes([code]): name
     for code, name in enumerate(("A", "B", "L", "R", "START", "SELECT"))
@@ -25,23 +24,35 @@ _UNIT = re.compile(
     re.DOTALL,
 )
 _BREAKS = (b"\xfa", b"\xfb", b"\xfc\x0f", b"\xff")
-_SIZE, _ACTIVE, _STATE = 0x24, 0x1B, 0x1C
+SIZE, ACTIVE, STATE = 0x24, 0x1B, 0x1C
 _HANDLE_CHAR, _SCROLL = 0, 4
 
 
-def glyphs(raw: bytes) -> str:
-    return raw.translate(None, _UNLETTERED).decode("latin-1").translate(_LETTERS)
+class Alphabet:
+    def __init__(self, letters: dict[int, str], icons: dict[bytes, str]) -> None:
+        self._letters, self._icons = letters, icons
+        self._unlettered = bytes(code for code in range(256) if code not in letters)
+
+    def glyphs(self, raw: bytes) -> str:
+        return raw.translate(None, self._unlettered).decode("latin-1").translate(self._letters)
+
+    def passage(self, raw: bytes) -> tuple[str, int]:
+        """The letters up to the first break, and the offset just past that."""
+        text = ""
+        for unit in _UNIT.finditer(raw):
+            code = unit[0]
+            if code in _BREAKS:
+                return text, unit.end()
+            is_plain = code[0] < 0xF7 or code[0] == 0xFE
+            text += self.glyphs(code) if is_plain else self._icons.get(code, "")
+        return text, len(raw)
 
 
-def passage(raw: bytes) -> tuple[str, int]:
-    """The letters up to the first break, and the offset just past that."""
-    text = ""
-    for unit in _UNIT.finditer(raw):
-        code = unit[0]
-        if code in _BREAKS:
-            return text, unit.end()
-        text += glyphs(code) if code[0] < 0xF7 or code[0] == 0xFE else _ICONS.get(code, "")
-    return text, len(raw)
+ENGLISH = Alphabet(_LETTERS, _ICONS)
+FRENCH = Alphabet(
+    _LETTERS | {0x2C: "er", 0xA0: "re", 0x34: "N.", 0x58: "O", 0x59: "C"},
+    _ICONS | {b"\xf9\x05": "N.", b"\xf9\x08": "N"},
+)
 
 
 @dataclass
@@ -54,35 +65,40 @@ class _Progress:
 
 
 class Printers:
-    def __init__(self, read: Callable[[int, int], bytes], table: int, buffers: list[int]) -> None:
-        self._read, self._table, self._buffers = read, table, buffers
+    def __init__(
+        self, read: Callable[[int, int], bytes], table: int, buffers: list[int], alphabet: Alphabet
+    ) -> None:
+        self._read, self._table, self._buffers, self._alphabet = read, table, buffers, alphabet
         self._last = b""
         self._running: dict[int, _Progress] = {}
 
     def typing(self) -> str | None:
         return next((progress.text for progress in self._running.values()), None)
 
+    def _table_now(self) -> bytes:
+        return self._read(self._table, 32 * SIZE)
+
     def hear(self) -> list[str]:
-        table = self._read(self._table, 32 * _SIZE)
+        table = self._table_now()
         if table == self._last:
             return []
         self._last, before, self._running = table, self._running, {}
         begun = []
-        active, window = table[_ACTIVE::_SIZE], -1
+        active, window = table[ACTIVE::SIZE], -1
         while (window := active.find(1, window + 1)) >= 0:
-            printer = table[window * _SIZE :][:_SIZE]
+            printer = table[window * SIZE :][:SIZE]
             at, progress = int.from_bytes(printer[:4], "little"), before.get(window)
             if progress is None or not progress.at <= at <= progress.end + 16:
                 start = self._start(printer, at)
             elif at > progress.end or (
-                at == progress.end and printer[_STATE] in (_HANDLE_CHAR, _SCROLL) and progress.more
+                at == progress.end and printer[STATE] in (_HANDLE_CHAR, _SCROLL) and progress.more
             ):
                 start = progress.end
             else:
                 progress.at, self._running[window] = at, progress
                 continue
             raw = self._read(start, 256)
-            text, length = passage(raw)
+            text, length = self._alphabet.passage(raw)
             self._running[window] = _Progress(text, start + length, at, raw[length - 1] != 0xFF)
             begun += [text] if text else []
         return begun

@@ -71,7 +71,7 @@ void shim_free(struct Machine* m) {
 
 /* Ends where mGBA's runFrame does. `picture` is NULL to draw nothing, and otherwise holds what was
  * last drawn. `entries` is NULL to interpret everything. */
-void shim_run_frame(struct Machine* m, uint16_t buttons, uint8_t* picture, const struct Entries* entries) {
+void shim_run_frame(struct Machine* m, uint16_t buttons, uint8_t* picture, const struct Entries* entries, struct Trace* trace) {
 	struct GBA* gba = &m->gba;
 	m->entries = entries ? *entries : (struct Entries) { 0 };
 	m->context.code = m->entries.code;
@@ -79,9 +79,16 @@ void shim_run_frame(struct Machine* m, uint16_t buttons, uint8_t* picture, const
 	m->bios_budget = BIOS_BUDGET;
 	gba->keysActive = buttons;
 	GBATestKeypadIRQ(gba);
+	if (trace) {
+		trace_begin_frame(m, trace);
+	}
 	uint32_t frame = gba->video.frameCounter, start = now(m);
 	while (gba->video.frameCounter == frame && now(m) - start < VIDEO_TOTAL_LENGTH + VIDEO_HORIZONTAL_LENGTH) {
-		run_until_event(m);
+		if (trace) {
+			trace_until_event(m, trace);
+		} else {
+			run_until_event(m);
+		}
 	}
 	if (m->turbo) {
 		turbo_settle(m);

@@ -75,6 +75,13 @@ struct Changes {
 	bool restarted;
 };
 
+/* src/emulator/probes.rs */
+struct Trace {
+	struct Probe* probes;
+	size_t count;
+	void* log;
+};
+
 struct Machine {
 	struct Context context;
 	struct ARMCore cpu;
@@ -147,8 +154,11 @@ static inline void aim_thumb(struct Machine* m, uint32_t address) {
 
 uint32_t shim_timing(const struct Machine*);
 void run_init(struct Machine*);
-void run_thumb_instruction(struct Machine*);
+void run_instruction(struct Machine*);
 void run_until_event(struct Machine*);
+
+void trace_begin_frame(struct Machine*, struct Trace*);
+void trace_until_event(struct Machine*, struct Trace*);
 
 bool waiting_begins_at(const struct Machine*, uint32_t address);
 /* Near the loop's address. Returns whether it ran anything. */

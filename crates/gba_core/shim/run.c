@@ -75,8 +75,12 @@ static bool run_native(struct Machine* m, uint32_t entry) {
 	return false;
 }
 
-void run_thumb_instruction(struct Machine* m) {
-	ThumbStep(&m->cpu);
+void run_instruction(struct Machine* m) {
+	if (m->cpu.executionMode == MODE_THUMB) {
+		ThumbStep(&m->cpu);
+	} else {
+		ARMStep(&m->cpu);
+	}
 }
 
 static bool has_become_hot(struct Machine* m, uint32_t address) {

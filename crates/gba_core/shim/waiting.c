@@ -73,7 +73,7 @@ static void note_round(struct Machine* m) {
 		}
 		take_moment(m, &wait->moments[length]);
 		int32_t start = cpu->cycles;
-		run_thumb_instruction(m);
+		run_instruction(m);
 		wait->cycles[length] = cpu->cycles - start;
 	}
 	struct Moment after;

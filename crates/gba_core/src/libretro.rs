@@ -129,7 +129,9 @@ impl Core {
         }
         let wide = u32::from(*format == RGB565);
         let pixels = pixels.as_chunks().0.iter().map(|&pixel| u16::from_ne_bytes(pixel));
-        pixels.flat_map(|it| [it >> (7 + wide), it >> (2 + wide), it << 3].map(|c| c as u8 & 0xF8)).collect()
+        pixels
+            .flat_map(|it| [it >> (7 + wide), it >> (2 + wide), it << 3].map(|c| c as u8 & 0xF8))
+            .collect()
     }
 
     /// Switches the console on again, with `save` in the cartridge.

@@ -49,7 +49,13 @@ impl Cache {
         }
     }
 
-    fn compile_for<B: Backend>(&self, rom: &[u8], timing: Timing, context: &Context, spots: &[HotSpot]) {
+    fn compile_for<B: Backend>(
+        &self,
+        rom: &[u8],
+        timing: Timing,
+        context: &Context,
+        spots: &[HotSpot],
+    ) {
         let mut state = self.state.write().unwrap_or_else(PoisonError::into_inner);
         let opened = match std::mem::replace(&mut *state, State::Unavailable) {
             State::Empty => self.start::<B>(),

@@ -14,6 +14,7 @@ from typing import BinaryIO, NotRequired, Protocol, TypedDict
 
 from clankie import _core
 from clankie.batch.jobs import Job, Row
+from clankie.contracts import RunOutcome
 from clankie.emulator import Emulator
 from clankie.journal.records import Turn
 from clankie.run.assembly import run_to_end
@@ -37,8 +38,8 @@ _cartridges: dict[str | None, _core.Cartridge] = {}
 class Judge(Protocol):
     """Scores a run. It is made from the job's scenario and the run's emulator."""
 
-    def turn_ended(self, turn: int) -> bool:
-        """Whether the run is over."""
+    def turn_ended(self, turn: int) -> RunOutcome | None:
+        """How the run ends, if it is over."""
 
     def score(self, journal: Path) -> Row: ...
 
@@ -82,8 +83,8 @@ def _play(job: Job, playthrough: Playthrough, feed: Callable[[], None], charge: 
     def on_turn(turn: Turn) -> None:
         nonlocal cut_short, charged
         feed()
-        if referee and referee.turn_ended(turn.past.turn):
-            playthrough.stop()
+        if referee and (outcome := referee.turn_ended(turn.past.turn)):
+            playthrough.stop(outcome)
         if turn.usage and (dollars := turn.usage.estimated_cost_usd) != 0:
             charged += dollars or 0
             if not charge(dollars):

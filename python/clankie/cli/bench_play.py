@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
 
 from typer import Argument, Exit, Option
 
@@ -85,6 +86,8 @@ def play(
         totals = play_missing(planned, store, settings)
         rows = {job.key: row for job, row in results_of(planned, store)}
         interrupted = totals["stoppedBy"] == "interrupt"
+        if not interrupted:
+            rows = {key: {**row, "report": _reported(row, store)} for key, row in rows.items()}
         report = {
             **totals,
             **_replay(entries if check and not interrupted else (), rows, store),
@@ -100,7 +103,7 @@ def play(
 
 
 def _announce(course: "Course") -> None:
-    warn(f"the guide is making the start states of {course.title}, once")
+    warn(f"making the start states of {course.title}, once")
 
 
 def _new_folder() -> Path:
@@ -124,6 +127,23 @@ def _replay(entries: "Sequence[Entry]", rows: "Mapping[str, Row]", store: "Store
         if fault := dispute(entry.job, row, store.journal(row), entry.course.cartridge):
             disputed[entry.job.key] = fault
     return {"checked": len(scored), "disputed": disputed}
+
+
+def _reported(row: "Row", store: "Store") -> str | None:
+    """A link from the folder to the run's own page, which is written if it is missing."""
+    from clankie.errors import ClankieError
+    from clankie.journal.reader import Reader
+    from clankie.journal.report import write_report
+
+    if not row.get("journal"):
+        return None
+    page = store.journal(row).with_suffix(".html")
+    try:
+        if not page.exists():
+            write_report(Reader(store.journal(row)), page, replays=False)
+    except ClankieError:
+        return None
+    return quote(page.relative_to(store.folder).as_posix())
 
 
 def _keep(report: "Row", folder: Path) -> None:

@@ -15,6 +15,8 @@ Limit = Literal["turns", "tokens", "cost", "minutes"]
 
 class RunOutcome(Word):
     MILESTONE_REACHED = "milestone_reached"
+    GOAL_REACHED = "goal_reached"
+    """A benchmark's scenario has succeeded, whose goal is no milestone."""
     BUDGET_EXHAUSTED = "budget_exhausted"
     STOPPED = "stopped"
     MIND_UNAVAILABLE = "mind_unavailable"

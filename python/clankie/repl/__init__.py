@@ -20,11 +20,12 @@ from clankie.errors import ClankieError
 from clankie.game import Game
 from clankie.repl import memory, screen, values
 from clankie.repl.layout import Address, Layout, Where
+from clankie.repl.probes import Hits, Probes
 
 UNDO_DEPTH = 100
 _HELPERS = (
     *("look", "show", "undo", "peek", "read", "write", "search", "search_text"),
-    *("symbol", "symbols", "load_symbols"),
+    *("symbol", "symbols", "load_symbols", "watch", "break_at", "hits", "unwatch"),
 )
 
 
@@ -37,6 +38,7 @@ class Prompt:
         self._mark: tuple[Game, int, bytes] | None = None
         self._drawn: str | None = None
         self._layouts: WeakKeyDictionary[Game, Layout] = WeakKeyDictionary()
+        self._probed: WeakKeyDictionary[Game, Probes] = WeakKeyDictionary()
 
     def look(self) -> Observation:
         """Everything decoded now, with the minimap."""
@@ -105,6 +107,22 @@ class Prompt:
         """Take names from a symbol file. It changes no decoding."""
         self._layout.learn(read_symbols(path) or "")
 
+    def watch(self, address: Where, size: int = 2) -> None:
+        """Note each change of a number, and the function that makes it."""
+        self._probes.watch(address, size)
+
+    def break_at(self, function: Where) -> None:
+        """Note each time that a function or an instruction is reached."""
+        self._probes.break_at(function)
+
+    def hits(self) -> Hits:
+        """What the watchpoints and breakpoints have noted since the last call."""
+        return self._probes.take()
+
+    def unwatch(self) -> None:
+        """Remove every watchpoint and breakpoint."""
+        self._probes.clear()
+
     def checkpoint(self, *_: object) -> None:
         """Keep the last marked state if the game has changed since."""
         if (game := self._held()) is None:
@@ -135,6 +153,12 @@ class Prompt:
         if (game := self._game) not in self._layouts:
             self._layouts[game] = Layout.of(game)
         return self._layouts[game]
+
+    @property
+    def _probes(self) -> Probes:
+        if (game := self._game) not in self._probed:
+            self._probed[game] = Probes(game.emulator, self._layout)
+        return self._probed[game]
 
 
 def load_ipython_extension(shell: Any) -> None:

@@ -118,7 +118,9 @@ class GameOptions(TypedDict, total=False):
     ]
     limits: Annotated[
         "Limits | str | None",
-        Option(None, "PRESSES,FRAMES", "For one action. Default: 64,1800.", flag_type=str, local=True),
+        Option(
+            None, "PRESSES,FRAMES", "For one action. Default: 64,1800.", flag_type=str, local=True
+        ),
     ]
 
 

@@ -97,10 +97,12 @@ class Playthrough:
         folder = options["journal_dir"]
         self.journal = Journal(identity, None if folder is None else Path(folder), header)
         self.saves.belong_to(self.journal.run_id)
+        self._stopped_as = RunOutcome.STOPPED
         self.lifecycle = RunLifecycle(body, self.journal, frozen=options["frozen"])
 
-    def stop(self) -> None:
+    def stop(self, outcome: RunOutcome = RunOutcome.STOPPED) -> None:
         """End the run, interrupting its thinking but not its action. Any thread may call this."""
+        self._stopped_as = outcome
         self._thinker.stop()
 
     def hand_to(self, stand_in: Mind | None) -> None:
@@ -170,7 +172,7 @@ class Playthrough:
             if not goals.isdisjoint(reached):
                 return RunOutcome.MILESTONE_REACHED, None
             if self._thinker.stopping:
-                return RunOutcome.STOPPED, None
+                return self._stopped_as, None
             out_of_turns = self.memory.turns >= self.options["turns"]
             self._limit = "turns" if out_of_turns else self.budget.exhausted()
             if self._limit:

@@ -27,6 +27,8 @@ _TITLES = {
     "firered": "Pokémon FireRed",
     "leafgreen": "Pokémon LeafGreen",
     "emerald": "Pokémon Emerald",
+    "ruby": "Pokémon Ruby",
+    "sapphire": "Pokémon Sapphire",
 }
 
 

@@ -10,8 +10,7 @@ from pydantic import ConfigDict, Field, SecretStr
 
 from clankie.contracts import Observation
 from clankie.contracts.base import Model, Word
-from clankie.contracts.observations import Direction, Entry, Position, Size
-from clankie.contracts.observations import Boxed, Chart
+from clankie.contracts.observations import Boxed, Chart, Direction, Entry, Position, Size
 from clankie.contracts.results import Report
 
 PROTOCOL_VERSION = 3

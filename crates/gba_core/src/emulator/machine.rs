@@ -9,6 +9,7 @@ use memmap2::MmapMut;
 
 use super::clock::Time;
 use super::picture::Rgb;
+use super::probes::{Probes, Trace};
 use super::raw::{RAW_SIZE, Raw};
 use super::render::Renderer;
 use super::shortcuts::Shortcuts;
@@ -39,7 +40,13 @@ unsafe extern "C" {
         renderer: *mut c_void,
     ) -> Option<Handle>;
     fn shim_free(machine: Handle);
-    fn shim_run_frame(machine: Handle, buttons: u16, picture: Option<&mut Rgb>, entries: Option<&Entries>);
+    fn shim_run_frame(
+        machine: Handle,
+        buttons: u16,
+        picture: Option<&mut Rgb>,
+        entries: Option<&Entries>,
+        trace: Option<&Trace>,
+    );
     fn shim_set_stock(machine: Handle, stock: bool);
     fn shim_timing(machine: Handle) -> Timing;
     fn shim_take_hot_spots(machine: Handle, count: &mut usize) -> *const HotSpot;
@@ -67,6 +74,7 @@ pub struct Machine {
     /// Only the shim uses it.
     _renderer: Vec<Renderer>,
     cartridge: Cartridge,
+    pub probes: Probes,
     engine: Engine,
     /// What the context is prepared for.
     timing: Timing,
@@ -82,9 +90,19 @@ impl Machine {
         let shortcuts = (speed == Speed::Turbo).then(|| cartridge.shortcuts());
         let mut renderer = vec![Renderer::EMPTY];
         // SAFETY: the mapping is 32 MiB. It and the renderer do not move, and outlive the machine.
-        let handle = unsafe { shim_new(rom.as_mut_ptr(), visible, crc32, shortcuts, renderer.as_mut_ptr().cast()) };
+        let handle = unsafe {
+            shim_new(rom.as_mut_ptr(), visible, crc32, shortcuts, renderer.as_mut_ptr().cast())
+        };
         let handle = handle.ok_or_else(|| io::Error::from(io::ErrorKind::OutOfMemory))?;
-        Ok(Self { handle, rom, _renderer: renderer, cartridge, engine: Engine::Native, timing: Timing::default() })
+        Ok(Self {
+            handle,
+            rom,
+            _renderer: renderer,
+            cartridge,
+            probes: Probes::default(),
+            engine: Engine::Native,
+            timing: Timing::default(),
+        })
     }
 
     pub fn cartridge(&self) -> &Cartridge {
@@ -103,12 +121,16 @@ impl Machine {
 
     /// Draws only into a `picture`, and only the lines that differ from those last drawn.
     pub fn run_frame(&mut self, buttons: Buttons, picture: Option<&mut Rgb>) {
+        let trace = self.probes.trace(self.frame().into());
         let cache = self.cartridge.native_code();
         let code = (self.engine == Engine::Native).then(|| cache.code());
         let entries = code.as_ref().and_then(|code| code.entries(self.timing));
         // SAFETY: the handle is live, and ours alone. The entries are for this cartridge and for
-        // the timing that the context is prepared for, and `code` keeps them valid.
-        unsafe { shim_run_frame(self.handle, buttons.bits(), picture, entries.as_ref()) };
+        // the timing that the context is prepared for, and `code` keeps them valid. The probes
+        // are not touched meanwhile, and the shim writes only to their cells.
+        unsafe {
+            shim_run_frame(self.handle, buttons.bits(), picture, entries.as_ref(), trace.as_ref())
+        };
         if code.is_some() {
             drop(code);
             self.compile_hot_spots();

@@ -10,6 +10,7 @@ mod foreign;
 mod machine;
 mod mixer;
 mod picture;
+mod probes;
 mod raw;
 mod render;
 mod save;
@@ -22,6 +23,7 @@ pub use dumps::PRACTICE_IMAGE;
 pub use error::{Error, Result};
 pub use files::MAX_FILE_SIZE;
 pub use picture::{HEIGHT, Rgb, WIDTH, encode_png};
+pub use probes::{Hit, Probes};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::files::Kind;
@@ -84,6 +86,10 @@ impl Emulator {
 
     pub fn set_engine(&mut self, engine: Engine) {
         self.machine.set_engine(engine);
+    }
+
+    pub fn probes(&mut self) -> &mut Probes {
+        &mut self.machine.probes
     }
 
     /// Bytes of native code compiled for this cartridge, by any emulator.

@@ -11,10 +11,12 @@ use pyo3::types::PyBytes;
 use super::ClankieError;
 use super::forking::detached;
 use crate::buttons::Buttons;
-use crate::emulator::{self, Cartridge, Emulator, Engine, HEIGHT, Speed, WIDTH};
+use crate::emulator::{self, Cartridge, Emulator, Engine, HEIGHT, Hit, Speed, WIDTH};
 
 /// A long run looks for Ctrl-C this often.
 const FRAMES_BETWEEN_SIGNALS: u32 = 256;
+
+type HitFields = (usize, u64, Option<u32>, u32, u32, [u32; 15]);
 
 #[pyclass(name = "Cartridge", module = "clankie._core", frozen)]
 pub struct PyCartridge(pub(super) Cartridge);
@@ -145,6 +147,17 @@ impl PyEmulator {
         }
         self.with(py, |emulator| emulator.run(frames, buttons));
         Ok(())
+    }
+
+    fn set_probes(&self, py: Python, probes: Vec<(u32, u32)>) {
+        self.lock(py).probes().set(probes);
+    }
+
+    fn take_hits(&self, py: Python) -> (Vec<HitFields>, usize) {
+        let (hits, dropped) = self.lock(py).probes().take();
+        let fields =
+            |it: Hit| (it.probe, it.frame, it.instruction, it.before, it.after, it.registers);
+        (hits.into_iter().map(fields).collect(), dropped)
     }
 
     fn screen<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {

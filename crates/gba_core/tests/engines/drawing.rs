@@ -115,7 +115,11 @@ fn scenes_match_whether_or_not_the_frames_before_were_drawn() {
         }
         if scene % 80 == 0 {
             let sprites = (0..128).flat_map(|index| sprite(rng, index)).collect();
-            writes.extend([(PALETTE, noise(rng, 0x400)), (VRAM, noise(rng, 0x18000)), (OAM, sprites)]);
+            writes.extend([
+                (PALETTE, noise(rng, 0x400)),
+                (VRAM, noise(rng, 0x18000)),
+                (OAM, sprites),
+            ]);
         }
         let frames = if scene % 4 == 0 { 3 } else { rng.u32(1..3) };
         for pair in &mut pairs {

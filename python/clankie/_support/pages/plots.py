@@ -45,6 +45,7 @@ def line_plot(
     lines: Mapping[str, Sequence[Point]],
     *,
     x_label: str = "turn",
+    y_label: str = "",
     y_text: Callable[[float], str] = compact,
     marks: Sequence[tuple[float, str]] = (),
     bands: Sequence[tuple[float, float, str]] = (),
@@ -72,6 +73,9 @@ def line_plot(
         for x in _ticks(right, _step(right, whole=True)):
             yield _text(across(x), _BOTTOM + 17, "middle", compact(x))
         yield _text((_LEFT + _RIGHT) / 2, _HEIGHT - 4, "middle", x_label)
+        if y_label:
+            label = _text(-(_TOP + _BOTTOM) / 2, 10, "middle", y_label)
+            yield Markup('<g transform="rotate(-90)">{}</g>').format(label)
         for x, name in marks:
             yield Markup(
                 '<g><title>{0}</title><path class="mark" d="M{1} {2}V{3}"/>'

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from clankie.batch.jobs import Row
 from clankie.batch.tables import Spending
-from clankie.bench.play.suite import Scenario
+from clankie.bench.play.scenario import Scenario
 from clankie.journal.reader import Reader
 
 STALL_TURNS = 4

@@ -11,8 +11,8 @@ from clankie import _core
 from clankie.batch.jobs import Job, JobMaker, Row
 from clankie.batch.plan import MAX_RUNS, check, read_option
 from clankie.bench.play import own, suite
+from clankie.bench.play.scenario import Scenario
 from clankie.bench.play.starts import start_states
-from clankie.bench.play.suite import Scenario
 from clankie.body.local import LocalBody
 from clankie.errors import ClankieError
 
@@ -43,10 +43,9 @@ class Entry:
 
 def open_courses(roms: Sequence[str], wanted: Sequence[str], chosen: str = "1") -> list[Course]:
     """With no `wanted`, every scenario. A cartridge is counted once, however often it is named."""
-    if chosen.isdecimal() and chosen != str(suite.VERSION):
-        raise ClankieError(
-            f"there is no suite {chosen}: use {suite.VERSION}, or a file of your own"
-        )
+    if chosen.isdecimal() and chosen not in suite.SUITES:
+        bundled = ", ".join(suite.SUITES)
+        raise ClankieError(f"there is no suite {chosen}: use {bundled}, or a file of your own")
     users = None if chosen.isdecimal() else own.read_suite(Path(chosen))
     courses: dict[str, Course] = {}
     known: dict[str, None] = {}
@@ -56,10 +55,10 @@ def open_courses(roms: Sequence[str], wanted: Sequence[str], chosen: str = "1") 
         game, cartridge = body.identity.game, body.emulator.cartridge
         for scenario in users or ():
             own.vet(scenario, LocalBody(cartridge, state=scenario.state))
-        if game is None or not (scenarios := users or suite.SUITES.get(game)):
+        if game is None or not (scenarios := users or suite.SUITES[chosen].get(game)):
             raise ClankieError(
-                f"the suite has no scenarios for {rom!r}: it covers the US FireRed, LeafGreen "
-                "and Emerald, and the practice cartridge"
+                f"the suite has no scenarios for {rom!r}: the bundled ones cover FireRed, "
+                "LeafGreen and Emerald, and suite 1 the practice cartridge too"
             )
         known |= dict.fromkeys(scenario.id for scenario in scenarios)
         if played := tuple(s for s in scenarios if not wanted or s.id in wanted):

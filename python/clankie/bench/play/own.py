@@ -13,7 +13,7 @@ from clankie._support.files import expanded
 from clankie._support.textfiles import read_text
 from clankie.bench.play import goals, suite
 from clankie.bench.play.goals import Goal
-from clankie.bench.play.suite import Scenario
+from clankie.bench.play.scenario import Scenario
 from clankie.body.local import LocalBody
 from clankie.contracts import Observation
 from clankie.contracts.actions import Name

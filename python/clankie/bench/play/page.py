@@ -13,8 +13,8 @@ from clankie.batch.jobs import Row
 from clankie.bench.play import sheets
 
 _AXES: dict[str, tuple[str, Callable[[Row], float | None]]] = {
-    "turns": ("turn", lambda split: split["turns"]),
-    "game time": ("minutes", lambda split: split["frames"] / FRAMES_PER_SECOND / 60),
+    "turns": ("turns from the scenario's start", lambda split: split["turns"]),
+    "game time": ("minutes of game time", lambda split: split["frames"] / FRAMES_PER_SECOND / 60),
     "tokens": ("tokens", lambda split: split["tokens"]),
     "cost": ("US cents", lambda split: split["costUsd"] and 100 * split["costUsd"]),
 }
@@ -44,7 +44,8 @@ def _plots(cartridge: Row, names: list[str]) -> Iterator[Markup]:
     yield line_plot(
         "Success, by turns used",
         solved,
-        x_label="% of the scenario's turns",
+        x_label="share of the scenario's turns, %",
+        y_label="runs that succeeded",
         y_text=lambda y: f"{compact(y)}%",
     )
     for subject, (unit, amount) in _AXES.items():
@@ -64,7 +65,9 @@ def _plots(cartridge: Row, names: list[str]) -> Iterator[Markup]:
                 for mind in minds
             }
             title = f"Milestones reached, by {subject}"
-            yield line_plot(title, lines, x_label=unit, y_text=lambda y: f"{compact(y)}%")
+            yield line_plot(
+                title, lines, x_label=unit, y_label="milestones", y_text=lambda y: f"{compact(y)}%"
+            )
 
 
 def _possible(mind: Row) -> int:

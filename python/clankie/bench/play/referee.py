@@ -7,12 +7,13 @@ from clankie import _core
 from clankie.batch.jobs import Job, Row
 from clankie.bench.play import competence, own
 from clankie.body.local import LocalBody
-from clankie.contracts import Observation
+from clankie.contracts import Observation, RunOutcome
 from clankie.emulator import Emulator
 from clankie.errors import ClankieError
 from clankie.journal.reader import Reader
 from clankie.journal.replay import Replay
 
+_ENDINGS = {"succeeded": RunOutcome.GOAL_REACHED, "lost": RunOutcome.STOPPED}
 _SEES = {
     "both": ["observation", "picture"],
     "text": ["observation"],
@@ -31,8 +32,8 @@ class Referee:
         self._marks: list[Row] = []
         self._verdict = "unfinished"
 
-    def turn_ended(self, turn: int) -> bool:
-        """Says whether the scenario is decided."""
+    def turn_ended(self, turn: int) -> RunOutcome | None:
+        """`None` until the scenario is decided."""
         if self._verdict == "unfinished":
             scenario, (now, sha256) = self._scenario, self._look()
             reached = {mark["milestoneId"] for mark in self._marks}
@@ -46,7 +47,7 @@ class Referee:
                 self._verdict = "succeeded"
             elif scenario.over and scenario.over.holds(now, self._start):
                 self._verdict = "lost"
-        return self._verdict != "unfinished"
+        return _ENDINGS.get(self._verdict)
 
     def score(self, journal: Path) -> Row:
         """Once the run is over."""

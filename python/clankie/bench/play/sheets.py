@@ -6,7 +6,7 @@ from typing import NamedTuple
 from clankie._support.pages import duration
 from clankie.batch.jobs import Row
 from clankie.batch.tables import cost, figure
-from clankie.bench.play.suite import OPENING
+from clankie.bench.play.scenario import OPENING, WHOLE_GAME
 from clankie.contracts.actions import CATALOGUE
 
 _METRICS = {
@@ -71,13 +71,14 @@ def scenarios(cartridge: Row) -> Sheet:
     return Sheet(headers, rows, "Scenarios")
 
 
-def openings(cartridge: Row) -> list[Row]:
+def from_power_on(cartridge: Row) -> list[Row]:
     """Each mind's, if that scenario was played."""
-    return [s for mind in cartridge["minds"] for s in mind["scenarios"] if s["id"] == OPENING]
+    played = (scenario for mind in cartridge["minds"] for scenario in mind["scenarios"])
+    return [scenario for scenario in played if scenario["id"] in (OPENING, WHOLE_GAME)]
 
 
 def splits(cartridge: Row) -> Sheet:
-    played = openings(cartridge)
+    played = from_power_on(cartridge)
     rows = [
         [
             across[0]["milestone"],
@@ -89,7 +90,7 @@ def splits(cartridge: Row) -> Sheet:
         for across in zip(*(opening["splits"] for opening in played), strict=True)
     ]
     headers = ["milestone", *(mind["mind"] for mind in cartridge["minds"])]
-    return Sheet(headers, rows, "The opening's splits")
+    return Sheet(headers, rows, "Splits from power-on")
 
 
 def spending(cartridge: Row) -> Sheet:

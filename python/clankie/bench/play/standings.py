@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from statistics import NormalDist, fmean
 
 from clankie._support.defaults import FRAMES_PER_SECOND
@@ -12,7 +12,7 @@ from clankie.batch.lines import METRICS
 from clankie.batch.runner import failed
 from clankie.batch.tables import Spending, median
 from clankie.bench.play.entries import Course, Entry
-from clankie.bench.play.suite import Scenario
+from clankie.bench.play.scenario import Scenario
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -108,6 +108,7 @@ def _result(row: Row) -> Row:
     return {
         "key": row["key"],
         "seed": row["seed"],
+        "report": row.get("report"),
         "verdict": score["verdict"],
         "splits": score["splits"],
     }
@@ -132,6 +133,7 @@ def _totals(rows: Sequence[Row]) -> Row:
     for row in rows:
         spending.add(row.get("usage"))
     verdicts = Counter(score["verdict"] for score in scores)
+    distinct = {_course_of(row): (row.get("score") or {}).get("verdict") for row in rows}
     milestones = sum(len(score["splits"]) for score in scores)
     spent = {
         "turns": sum(row["turns"] or 0 for row in rows),
@@ -143,7 +145,8 @@ def _totals(rows: Sequence[Row]) -> Row:
         "runs": len(rows),
         "succeeded": verdicts["succeeded"],
         "successRate": verdicts["succeeded"] / len(rows) if rows else None,
-        "interval": wilson(verdicts["succeeded"], len(rows)),
+        "distinctRuns": len(distinct),
+        "interval": wilson([*distinct.values()].count("succeeded"), len(distinct)),
         "lost": verdicts["lost"],
         "failed": sum(map(failed, rows)),
         "cutShort": sum(row.get("limit") not in (None, "turns") for row in rows),
@@ -156,6 +159,13 @@ def _totals(rows: Sequence[Row]) -> Row:
         "metrics": {name: _mean(score["metrics"][name] for score in scores) for name in METRICS},
         "checksPassed": sum(False not in score["checks"].values() for score in scores),
     }
+
+
+def _course_of(row: Row) -> Hashable:
+    """Equal for seeds whose luck made no difference to the run."""
+    if not (score := row.get("score")):
+        return str(row["key"])
+    return score["scenario"], score["verdict"], row["turns"], row["frames"]
 
 
 def _scores(rows: Iterable[Row]) -> list[Row]:

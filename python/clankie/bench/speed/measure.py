@@ -8,7 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from clankie.bench.speed.runners import LIBRETRO, PEERS, Clankie, Libretro, Picture, Runner, open_runners
+from clankie.bench.speed.runners import (
+    LIBRETRO,
+    PEERS,
+    Clankie,
+    Libretro,
+    Picture,
+    Runner,
+    open_runners,
+)
 from clankie.bench.speed.workloads import PAUSES, STEP, Workload
 from clankie.emulator import Source
 

@@ -32,19 +32,22 @@ MOST_UNPACKED = 1000
 _RANKS = ("highest", "2nd", "3rd", "4th", "5th", "6th")
 
 
-def write_report(reader: Reader, output: Path, rom: Source | None = None) -> Overview:
+def write_report(
+    reader: Reader, output: Path, rom: Source | None = None, *, replays: bool = True
+) -> Overview:
+    """With no replay it is quick, and has only the journal's own pictures and no map."""
     with suppress(OSError):
         if files.expanded(output).samefile(reader.path):
             raise ClankieError(f"{str(output)!r} is the journal itself: give another name")
     with files.replacing(output) as draft, draft.open("w", 1 << 16, "utf-8", "replace") as file:
-        overview, route = Overview(), _route(reader.header, rom)
+        overview, route = Overview(), _route(reader.header, rom) if replays else None
         for entry in reader.turns():
             overview.add(entry)
             if route:
                 route.add(entry)
         if reader.summary and reader.summary.usage:
             overview.close(reader.summary.usage)
-        timeline = Timeline(reader, overview, rom, route)
+        timeline = Timeline(reader, overview, rom, route, replays)
         # A run that is still being played may have grown since.
         turns = islice(Reader(reader.path).turns(), overview.turns)
         file.writelines(

@@ -29,7 +29,12 @@ class Timeline:
     """It has each milestone, and a picture from each stretch. A replay traces `route`."""
 
     def __init__(
-        self, reader: Reader, overview: Overview, rom: Source | None, route: Route | None
+        self,
+        reader: Reader,
+        overview: Overview,
+        rom: Source | None,
+        route: Route | None,
+        replays: bool,
     ) -> None:
         self.shots: list[Shot] = []
         self.missing = self.replayed = self.passed_over = 0
@@ -46,7 +51,7 @@ class Timeline:
                 self.missing += 1
         if rom:
             self._replay(reader, overview, rom, route)
-        elif overview.frames <= MAX_REPLAYED_FRAMES:
+        elif replays and overview.frames <= MAX_REPLAYED_FRAMES:
             # Most journals cannot be replayed where they are read, and lose nothing by it.
             with suppress(ClankieError):
                 self._replay(reader, overview, None, route)

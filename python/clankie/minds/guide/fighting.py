@@ -140,7 +140,9 @@ class Fight:
         spare = (item for item in due if last or player.count(item) > 2 * wanted[item])
         if not (item := player.first_held(*spare)) or fighter != player.strongest:
             return None
-        if fighter.current_hp > min(self._hardest_hit * 1.3 + fighter.max_hp * 0.15, fighter.max_hp * 0.8):
+        if fighter.current_hp > min(
+            self._hardest_hit * 1.3 + fighter.max_hp * 0.15, fighter.max_hp * 0.8
+        ):
             return UseItem(item=item)
         return medicine.potion(player, fighter) if sum(map(_is_dose, used)) < _MOST_DOSES else None
 

@@ -132,7 +132,10 @@ impl<'a> Outset<'a> {
                 }
                 _ => (RefusalCode::NoPathToTarget, "cannot be reached from here".to_owned()),
             };
-            let nearest = failure.nearest(target).filter(|&at| at != target).map(|at| format!("; the nearest reachable tile is {at}"));
+            let nearest = failure
+                .nearest(target)
+                .filter(|&at| at != target)
+                .map(|at| format!("; the nearest reachable tile is {at}"));
             code.because(format!("{target} {cause}{}", nearest.unwrap_or_default()))
         })
     }

@@ -24,18 +24,27 @@ pub struct Line {
 
 impl Line {
     const BLANK: Plane = Plane { colours: [0; PADDED], kinds: [0; PADDED] };
-    pub const EMPTY: Self = Self { top: Self::BLANK, under: Self::BLANK, has_effects: false, has_kinds: false };
+    pub const EMPTY: Self =
+        Self { top: Self::BLANK, under: Self::BLANK, has_effects: false, has_kinds: false };
 
     #[inline(always)]
-    pub fn compose(&mut self, scene: &Scene, span: &Span, strips: &[Strip; 4], sprites: &Sprites, y: usize) {
+    pub fn compose(
+        &mut self,
+        scene: &Scene,
+        span: &Span,
+        strips: &[Strip; 4],
+        sprites: &Sprites,
+        y: usize,
+    ) {
         let late = if scene.fades(span) { kind::FADES_LATE } else { 0 };
         let shown = |layer: &&super::band::Layer| span.shows(1 << layer.index);
         let mixed = scene.effect == Effect::Mix && scene.uppers & 0xF != 0;
         self.has_effects = sprites.any_kind & (kind::UPPER | late) != 0
-            || mixed && scene.layers().iter().filter(shown).any(|layer| {
-                scene.kind(1 << layer.index, span) & kind::UPPER != 0
-                    && strips[layer.index].line(layer, y).is_some()
-            });
+            || mixed
+                && scene.layers().iter().filter(shown).any(|layer| {
+                    scene.kind(1 << layer.index, span) & kind::UPPER != 0
+                        && strips[layer.index].line(layer, y).is_some()
+                });
         let mut waiting = if span.shows(SPRITES) { sprites.priorities } else { 0 };
         self.has_kinds = waiting != 0 || self.has_effects || scene.fades(span);
         self.top.colours = [0; PADDED];
@@ -99,7 +108,8 @@ impl Line {
             return write(row, span, |x| colours[usize::from(entries[x]) % 1024]);
         }
         // Beneath a sprite only the backdrop fades.
-        let beneath = self.under.entries(|colour, kind| pick(colour == 0, kind, kind & !kind::FADED));
+        let beneath =
+            self.under.entries(|colour, kind| pick(colour == 0, kind, kind & !kind::FADED));
         let (mut pixels, mut below) = ([[0; 4]; WIDTH], [[0; 4]; WIDTH]);
         let (kinds, [upper, lower, fade]) = (&self.top.kinds, scene.weights);
         for x in 0..WIDTH {
@@ -117,7 +127,8 @@ impl Line {
         }
         let mut result = [0; WIDTH];
         for (x, result) in result.iter_mut().enumerate() {
-            *result = u32::from_le_bytes(below[x]) & mixes[x] | u32::from_le_bytes(pixels[x]) & !mixes[x];
+            *result =
+                u32::from_le_bytes(below[x]) & mixes[x] | u32::from_le_bytes(pixels[x]) & !mixes[x];
         }
         if scene.fades(span) {
             for (x, pixel) in result.iter_mut().enumerate() {

@@ -46,11 +46,22 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub const EMPTY: Self = Self { strips: [Strip::EMPTY; 4], sprites: Sprites::EMPTY, history: History::EMPTY, line: Line::EMPTY };
+    pub const EMPTY: Self = Self {
+        strips: [Strip::EMPTY; 4],
+        sprites: Sprites::EMPTY,
+        history: History::EMPTY,
+        line: Line::EMPTY,
+    };
 
     /// `stale` marks the lines whose registers changed, and afterwards those left to mGBA.
     #[inline(always)]
-    fn draw(&mut self, band: &Band, changes: &mut Changes, stale: &mut [u32; 5], picture: &mut Rgb) {
+    fn draw(
+        &mut self,
+        band: &Band,
+        changes: &mut Changes,
+        stale: &mut [u32; 5],
+        picture: &mut Rgb,
+    ) {
         if std::mem::take(&mut changes.restarted) {
             *self = Self::EMPTY;
         }
@@ -69,7 +80,9 @@ impl Renderer {
             for layer in scene.layers() {
                 latest = latest.max(self.strips[layer.index].reach(band.vram, changes, layer, y));
             }
-            if latest <= drawn && scene.has_sprites_in_runs() || self.draw_line(band, scene, y, &mut rows[y]) {
+            if latest <= drawn && scene.has_sprites_in_runs()
+                || self.draw_line(band, scene, y, &mut rows[y])
+            {
                 *marks &= !mark;
                 changes.drawn[y] = changes.any;
             }
@@ -78,7 +91,13 @@ impl Renderer {
 
     /// Returns whether it is an ordinary one.
     #[inline(always)]
-    fn draw_line(&mut self, band: &Band, scene: &Scene, y: usize, row: &mut [u8; 3 * WIDTH]) -> bool {
+    fn draw_line(
+        &mut self,
+        band: &Band,
+        scene: &Scene,
+        y: usize,
+        row: &mut [u8; 3 * WIDTH],
+    ) -> bool {
         for layer in scene.layers() {
             if !self.strips[layer.index].unpack(band.vram) {
                 return false;
@@ -96,7 +115,13 @@ impl Renderer {
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi2")]
-    fn draw_with_avx2(&mut self, band: &Band, changes: &mut Changes, stale: &mut [u32; 5], picture: &mut Rgb) {
+    fn draw_with_avx2(
+        &mut self,
+        band: &Band,
+        changes: &mut Changes,
+        stale: &mut [u32; 5],
+        picture: &mut Rgb,
+    ) {
         self.draw(band, changes, stale, picture);
     }
 }

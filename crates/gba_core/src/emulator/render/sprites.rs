@@ -53,7 +53,8 @@ impl History {
             return;
         }
         let mut touch = |sprite: &Sprite| {
-            let [top, bottom] = [sprite.top, sprite.bottom].map(|y| y.clamp(0, HEIGHT as i16) as usize);
+            let [top, bottom] =
+                [sprite.top, sprite.bottom].map(|y| y.clamp(0, HEIGHT as i16) as usize);
             self.latest[top..bottom].fill(changes.any);
         };
         let sprites = band.sprites().iter().map(|sprite| (sprite.bare(), sprite.matrix(band)));
@@ -74,12 +75,8 @@ impl History {
 struct Row([u8; 128 + LANES]);
 
 impl Sprites {
-    pub const EMPTY: Self = Self {
-        colours: [0; PADDED],
-        kinds: [kind::NO_SPRITE; PADDED],
-        priorities: 0,
-        any_kind: 0,
-    };
+    pub const EMPTY: Self =
+        Self { colours: [0; PADDED], kinds: [kind::NO_SPRITE; PADDED], priorities: 0, any_kind: 0 };
 
     /// Returns whether they are all ordinary.
     #[inline(always)]
@@ -116,7 +113,8 @@ impl Sprites {
         const ORDER: u8 = !0 << kind::PRIORITY_SHIFT;
         self.priorities |= 1 << (own >> kind::PRIORITY_SHIFT);
         self.any_kind |= own;
-        let [own, palette, faded, none] = [own, palette, kind::FADED, kind::NO_SPRITE].map(u8x16::splat);
+        let [own, palette, faded, none] =
+            [own, palette, kind::FADED, kind::NO_SPRITE].map(u8x16::splat);
         let lanes = u8x16::new(std::array::from_fn(|lane| lane as u8));
         for (x, &ink) in pixels.clone().step_by(LANES).zip(row.as_chunks::<LANES>().0) {
             let colours = self.colours[x..].first_chunk_mut().expect("padded");
@@ -199,7 +197,8 @@ impl Sprite {
             return (0..0, 0);
         }
         let tile_row = |x: i32, y: i32| {
-            let offset = 32 * (third & 0x3FF) + ((y & !7) * width / 2 + (y & 7) * 4 + (x & !7) * 4) as usize;
+            let offset =
+                32 * (third & 0x3FF) + ((y & !7) * width / 2 + (y & 7) * 4 + (x & !7) * 4) as usize;
             u32::from_le_bytes(band.vram.as_chunks().0[(TILES + offset % 0x8000) / 4])
         };
         let y = y - i32::from(self.top);
@@ -208,7 +207,11 @@ impl Sprite {
             let y = if !turned && self.has(1, 13) { full_height - 1 - y } else { y };
             let mirrored = !turned && self.has(1, 12);
             for (x, pixels) in (0..width).step_by(8).zip(row.0.as_chunks_mut().0) {
-                *pixels = spread(if mirrored { mirror(tile_row(width - 8 - x, y)) } else { tile_row(x, y) });
+                *pixels = spread(if mirrored {
+                    mirror(tile_row(width - 8 - x, y))
+                } else {
+                    tile_row(x, y)
+                });
             }
             return (from as usize..to as usize, (from - left) as usize);
         }

@@ -48,12 +48,17 @@ impl Strip {
         }
         let (wide, tall) = (usize::from(control >> 14 & 1), usize::from(control >> 15));
         let first = usize::from(control >> 8 & 0x1F) + ((row / 32 & tall) << wide);
-        let starts = [0, 1].map(|next| 0x800 * (first + (column / 32 + next & wide)) + 64 * (row % 32));
+        let starts =
+            [0, 1].map(|next| 0x800 * (first + (column / 32 + next & wide)) + 64 * (row % 32));
         let both = starts.map(|start| *vram[start..].first_chunk::<64>().expect("video memory"));
         let entries = both.as_flattened().as_chunks().0[column % 32..].first_chunk::<COLUMNS>();
-        let (base, entries) = (u32::from(control >> 2 & 3) << 14, entries.expect("two screens").map(u16::from_le_bytes));
+        let (base, entries) = (
+            u32::from(control >> 2 & 3) << 14,
+            entries.expect("two screens").map(u16::from_le_bytes),
+        );
         let eras: &[Era; 0x400] = changes.vram[base as usize / 32..].first_chunk().expect("tiles");
-        self.latest_tile = entries.iter().fold(0, |era, &it| era.max(eras[usize::from(it & 0x3FF)]));
+        self.latest_tile =
+            entries.iter().fold(0, |era, &it| era.max(eras[usize::from(it & 0x3FF)]));
         self.tiles = (base, entries);
         self.is_unpacked = self.unpacked == Some((self.tiles, self.latest_tile));
         let latest_entry = |start: usize| changes.latest(start / 32..start / 32 + 2);
@@ -75,7 +80,8 @@ impl Strip {
         }
         let words = vram.first_chunk::<TILES_END>().expect("video memory").as_chunks().0;
         let (base, entries) = self.tiles;
-        let (mut packed, mut mirrored, mut palettes) = ([[0; COLUMNS]; 8], [0; COLUMNS], [0; COLUMNS]);
+        let (mut packed, mut mirrored, mut palettes) =
+            ([[0; COLUMNS]; 8], [0; COLUMNS], [0; COLUMNS]);
         let mut firsts = [0; COLUMNS];
         for column in 0..COLUMNS {
             let entry = u32::from(entries[column]);

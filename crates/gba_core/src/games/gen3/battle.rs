@@ -214,8 +214,7 @@ impl<'a> Snapshot<'a> {
                     (self.area((18, 15, 11, 4))?, self.area((2, 15, 14, 4)), TILED_ACTION_COLUMN)
                 };
                 let column = |span| self.fonts().lines_in(&window, span, 0..window.height());
-                let (left, right) =
-                    (column(0..split), column(split..window.width()));
+                let (left, right) = (column(0..split), column(split..window.width()));
                 let labels = left.into_iter().zip(right).flat_map(<[String; 2]>::from);
                 let prompt = prompt.map_or(String::new(), |it| self.fonts().lines(&it).join(" "));
                 Menu::list(MenuId::BattleActionMenu, cursor(self.at.action_cursors), labels)

@@ -99,7 +99,9 @@ impl<'a> Snapshot<'a> {
             (true, true) => return self.typed(text_box),
             (false, true) => return self.tiled_text(Printer(text_box.printer)),
             (true, false) => self.typed(text_box).into_iter().collect(),
-            (false, false) => self.tiled_printers().into_iter().filter_map(|it| self.tiled_text(it)).collect(),
+            (false, false) => {
+                self.tiled_printers().into_iter().filter_map(|it| self.tiled_text(it)).collect()
+            }
         };
         // A finished printer's string may have been overwritten, or the box filled in at once.
         let mut lines = self.fonts().lines(&text_box.window);

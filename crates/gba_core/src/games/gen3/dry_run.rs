@@ -36,7 +36,16 @@ pub struct DryRun<'a> {
 impl<'a> DryRun<'a> {
     pub fn new(memory: Memory<'a>, roles: &'a Roles) -> Self {
         let (words, writes) = (FxHashMap::default(), FxHasher::default());
-        Self { memory, roles, words, writes, watched: 0..0, inputs: Vec::new(), looked: false, routine: None }
+        Self {
+            memory,
+            roles,
+            words,
+            writes,
+            watched: 0..0,
+            inputs: Vec::new(),
+            looked: false,
+            routine: None,
+        }
     }
 
     /// Gives the function these halfwords at `address`, and notes whether it reads them.
@@ -94,7 +103,8 @@ impl<'a> DryRun<'a> {
 
     fn load(&self, address: u32) -> u32 {
         let place = address & !3;
-        self.words.get(&place).copied().unwrap_or_else(|| self.memory.u32(place)) >> (address % 4 * 8)
+        self.words.get(&place).copied().unwrap_or_else(|| self.memory.u32(place))
+            >> (address % 4 * 8)
     }
 
     fn read(&mut self, address: u32) -> u32 {

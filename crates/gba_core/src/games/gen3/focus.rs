@@ -182,6 +182,10 @@ impl<'a> Snapshot<'a> {
                 .pointer(self.at.fly_map)
                 .filter(|_| self.engine.region_map.fly_callback)
                 .unwrap_or(0),
+            self.m
+                .pointer(self.at.storage_screen)
+                .filter(|_| self.engine.storage.state != 0 && self.screen == Some(Screen::Storage))
+                .unwrap_or(0),
         ];
         let direct = callbacks
             .into_iter()

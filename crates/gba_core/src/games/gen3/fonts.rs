@@ -155,7 +155,10 @@ impl Fonts {
         let load = |source: &FontSource| {
             let mut font = FxHashMap::<_, Vec<_>>::default();
             // Where two glyphs look alike the first is kept, so letters come before digits and signs.
-            for glyph in (0xBB..if source.rows == TILE_ROWS { 0xF7 } else { 0x118 }).chain(0xA1..0xBB).chain(1..0xA1) {
+            for glyph in (0xBB..if source.rows == TILE_ROWS { 0xF7 } else { 0x118 })
+                .chain(0xA1..0xBB)
+                .chain(1..0xA1)
+            {
                 let (Some(text), columns) =
                     (letter(glyph, language), source.columns(m, glyph.into()))
                 else {

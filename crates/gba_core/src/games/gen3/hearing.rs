@@ -66,7 +66,11 @@ impl Snapshot<'_> {
             None if heeds(Buttons::A) => {
                 // "Press any button" is no choice.
                 let a = frame(Buttons::A).0;
-                let differs = |keys| ![Some(idle), a].contains(&frame(keys).0);
+                // In Ruby and Sapphire, only a choice does more on a direction than can be followed.
+                let differs = |keys| match frame(keys).0 {
+                    None if !self.engine.has_windows => true,
+                    did => ![Some(idle), a].contains(&did),
+                };
                 if directions.into_iter().any(differs) { Hearing::Other } else { Hearing::A }
             }
             None if directions.into_iter().any(heeds) => Hearing::Other,

@@ -140,14 +140,10 @@ impl Hidden for Gen3 {
             ("[gSaveBlock2Ptr]", at.save_block_2, 0xF2C, key),
             ("[gPokemonStoragePtr]", at.storage, 0x83D0, 0),
         ];
-        let moving = moving.into_iter().filter(|block| block.1 != 0).map(|(base, pointer, size, key)| Block {
-            base,
-            offset: 0,
-            address: m.u32(pointer),
-            size,
-            key,
-            sealed: false,
-        });
+        let moving =
+            moving.into_iter().filter(|block| block.1 != 0).map(|(base, pointer, size, key)| {
+                Block { base, offset: 0, address: m.u32(pointer), size, key, sealed: false }
+            });
         let teams = [("gPlayerParty", at.party), ("gEnemyParty", at.opposing_party)];
         let members = teams.into_iter().flat_map(|(base, first)| {
             (0..PARTY_SLOTS as u32).map(move |slot| {

@@ -130,8 +130,7 @@ impl Snapshot<'_> {
     /// whoever fights, and the game sorts the party that way only while the menu is open.
     pub fn menu_order(&self) -> [usize; 6] {
         let sorted = self.party_is_sorted();
-        let battle =
-            self.find(Block::Battle).filter(|_| !sorted && self.battle_is_set_up());
+        let battle = self.find(Block::Battle).filter(|_| !sorted && self.battle_is_set_up());
         let order = battle.map(|battle| {
             let nibbles = battle + 0x60 + 3 * self.chooser(); // battlerPartyOrders
             std::array::from_fn(|slot| {

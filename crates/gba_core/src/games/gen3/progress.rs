@@ -288,9 +288,7 @@ impl Snapshot<'_> {
     /// Whether the save blocks hold a game in progress. They are moved and encrypted anew while a
     /// screen loads, and hold an old game at the title.
     pub fn playing(&self) -> bool {
-        self.m.u8(self.at.play_clock) != 0
-            && self.find(Block::Save1).is_some()
-            && !self.loading()
+        self.m.u8(self.at.play_clock) != 0 && self.find(Block::Save1).is_some() && !self.loading()
     }
 
     fn badge(&self, index: u16) -> bool {

@@ -52,6 +52,8 @@ pub enum Role {
     TiledBag,
     TiledBagActions,
     TiledShop,
+    /// Their party screen, while a second member is chosen to change places with.
+    PartySwitch,
     Fishing,
     BattleTransition,
     BattleEngine,

@@ -25,6 +25,7 @@ impl Snapshot<'_> {
         let reads = |screen, state: Option<u32>| {
             state.is_none_or(|state| self.state_of(screen, state) == Some(2))
         };
+        let storage_state = || self.state_of(self.at.storage_screen, self.engine.storage.state);
         match task.role {
             // The title's opening is waited out, and its first step only sets it up.
             Role::KantoTitle => {
@@ -33,13 +34,15 @@ impl Snapshot<'_> {
             Role::ListInput | Role::BagInput | Role::PouchInput(_) | Role::ShopInput => {
                 self.list().is_some()
             }
-            Role::TiledBagActions => self.tiled_bag_actions().is_some_and(|it| it.entries.len() > 1),
+            Role::TiledBagActions => {
+                self.tiled_bag_actions().is_some_and(|it| it.entries.len() > 1)
+            }
             Role::TiledShop => self.tiled_shop().is_some(),
             Role::Options => reads(self.at.options, self.engine.options_state),
             Role::ForgetMove => reads(self.at.summary, self.engine.summary.forget_state),
             Role::SummaryInput => reads(self.at.summary, self.engine.summary.input_state),
-            Role::StorageInput => self.state_of(self.at.storage_screen, 0) == Some(0),
-            Role::BoxChooser => self.state_of(self.at.storage_screen, 0) == Some(1),
+            Role::StorageInput => storage_state() == Some(0),
+            Role::BoxChooser => storage_state() == Some(1),
             Role::FlyMap => self.screen.is_none() && self.fly_cursor().is_some(),
             Role::Pokenav => self.pokenav_page(task.data).is_some(),
             Role::Intro
@@ -133,8 +136,7 @@ impl Snapshot<'_> {
         let (screen, layout) = (self.find(Block::Summary)?, &self.engine.summary);
         let (known, new) = ((layout.known_moves)(self, screen), screen + layout.new_move);
         let cursor = self.m.u8(layout.move_cursor.map_or(self.at.summary_cursor, |at| screen + at));
-        let moves =
-known.into_iter().enumerate().filter(|&(_, id)| id != 0);
+        let moves = known.into_iter().enumerate().filter(|&(_, id)| id != 0);
         let entry = |cell, id| {
             let known = self.move_view(id, 0, 0);
             Entry::at(cell, known.name)

@@ -55,7 +55,7 @@ impl Snapshot<'_> {
     }
 
     pub fn storage_menu(&self) -> Option<Menu> {
-        let storage = self.m.pointer(self.at.storage)?;
+        let storage = self.find(Block::Storage)?;
         let open_box = u32::from(self.m.u8(storage));
         let cursor = usize::from(self.m.u8(self.at.storage_cursor));
         let leave = Entry::shortcut(Buttons::B, "Close");
@@ -103,13 +103,12 @@ impl Snapshot<'_> {
             (Buttons::LEFT, "Previous box"),
             (Buttons::B, "Cancel"),
         ];
-        let chosen = self.state_of(self.at.box_chooser, 0x244)?;
+        let chosen = self.state_of(self.at.box_chooser, self.engine.storage.chosen_box)?;
         self.on_box(shortcuts(MenuId::Storage, &keys), chosen)
     }
 
     fn on_box(&self, menu: Menu, index: u8) -> Option<Menu> {
-        let name =
-            self.name(self.m.pointer(self.at.storage)? + BOX_NAMES + 9 * u32::from(index), 9);
+        let name = self.name(self.find(Block::Storage)? + BOX_NAMES + 9 * u32::from(index), 9);
         Some(Menu { shown_box: Some(index), ..menu.with_text(vec![name]) })
     }
 

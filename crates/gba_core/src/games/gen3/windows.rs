@@ -36,7 +36,8 @@ impl<'a> Window<'a> {
     }
 
     pub fn contains(&self, x: u32, y: u32) -> bool {
-        (x.wrapping_sub(self.left) as usize) < self.columns && (y.wrapping_sub(self.top) as usize) < self.rows
+        (x.wrapping_sub(self.left) as usize) < self.columns
+            && (y.wrapping_sub(self.top) as usize) < self.rows
     }
 
     /// The entry of the background's map, for a window that is read through one.
@@ -60,7 +61,8 @@ impl<'a> Window<'a> {
     }
 
     fn tiles(&self) -> impl Iterator<Item = &'a [u8; TILE_BYTES]> {
-        (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| self.tile(column, row)))
+        (0..self.rows)
+            .flat_map(move |row| (0..self.columns).map(move |column| self.tile(column, row)))
     }
 
     /// The colours of the eight pixels of one tile's row, a nibble each from the lowest.
@@ -75,7 +77,11 @@ impl<'a> Window<'a> {
     }
 
     pub fn is_blank(&self) -> bool {
-        if self.map.is_some() { self.tiles().all(|tile| is_plain(tile)) } else { is_plain(self.pixels) }
+        if self.map.is_some() {
+            self.tiles().all(|tile| is_plain(tile))
+        } else {
+            is_plain(self.pixels)
+        }
     }
 }
 
@@ -120,13 +126,19 @@ impl<'a> Snapshot<'a> {
     }
 
     /// A part of the screen as one background shows it, if that is on.
-    pub fn window_on_layer(&self, layer: u32, (left, top): (u32, u32), (columns, rows): (usize, usize)) -> Option<Window<'a>> {
+    pub fn window_on_layer(
+        &self,
+        layer: u32,
+        (left, top): (u32, u32),
+        (columns, rows): (usize, usize),
+    ) -> Option<Window<'a>> {
         let m = &self.m;
         if layer > 3 || m.u16(DISPCNT) & (0x100 << layer | FORCED_BLANK) != 0x100 << layer {
             return None;
         }
         let control = u32::from(m.u16(BG0CNT + 2 * layer));
-        let map = m.bytes(VRAM + 0x800 * (control >> 8 & 31), 0x800 << usize::from(control >> 14 == 2))?;
+        let map =
+            m.bytes(VRAM + 0x800 * (control >> 8 & 31), 0x800 << usize::from(control >> 14 == 2))?;
         let scrolled = usize::from(m.u16(BG0VOFS + 4 * layer) & 0x1FF) / 8;
         let pixels = m.tail(VRAM + 0x4000 * (control >> 2 & 3));
         Some(Window { id: 0, left, top, columns, rows, pixels, map: Some((map, scrolled)) })

@@ -120,7 +120,8 @@ impl Flow for Arm64 {
     fn patch(code: &mut [u8], site: Site, target: usize) {
         let word = code.first_chunk_mut().expect("an instruction");
         let (old, distance) = (u32::from_le_bytes(*word), (target.wrapping_sub(site.0) / 4) as u32);
-        let (field, shift) = if old >> 24 == BRANCH_IF >> 24 { (0xFF_FFE0, 5) } else { (0x3FF_FFFF, 0) };
+        let (field, shift) =
+            if old >> 24 == BRANCH_IF >> 24 { (0xFF_FFE0, 5) } else { (0x3FF_FFFF, 0) };
         *word = (old & !field | distance << shift & field).to_le_bytes();
     }
 

@@ -42,7 +42,9 @@ _CABLE_CAR = Outside(
 )
 _STORE = "lilycove-city/department-store"
 _FLOORS = (f"{_STORE}-1f", f"{_STORE}-2f")
-_SUPPLIES = Shop(f"{_STORE}-3f", 10, 2, *_FLOORS, x_attack=32, x_speed=8, guard_spec=8, x_accuracy=3)
+_SUPPLIES = Shop(
+    f"{_STORE}-3f", 10, 2, *_FLOORS, x_attack=32, x_speed=8, guard_spec=8, x_accuracy=3
+)
 
 
 def _mart(town: str, **wanted: int) -> Shop:
@@ -125,7 +127,8 @@ _STORY = (
          "verdanturf-town",
          Go("rusturf-tunnel", 23, 5)),
     Step("meteor_falls", "follow Team Magma",
-         _SMASH, "mauville-city", Take("route-111", 19, 118), "route-112", "fiery-path", "route-113",
+         _SMASH, "mauville-city", Take("route-111", 19, 118), "route-112", "fiery-path",
+         "route-113",
          "fallarbor-town", Rest(), "route-114", Go("meteor-falls/1f-1r", 14, 18)),
     Step("mt_chimney", "stop Maxie", _CABLE_CAR, Talk("mt-chimney", 13, 6)),
     Step("lavaridge_town", "go down Jagged Pass",

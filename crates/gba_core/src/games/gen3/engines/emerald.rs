@@ -74,6 +74,7 @@ pub const EMERALD: Engine = Engine {
         input_state: None,
         forget_state: None,
     },
+    storage: super::STORAGE,
     naming: super::NamingLayout { last_subject: "phrase", ..super::NAMING },
     options: |_, task| Some((task.data + 2, task.data)),
     options_state: None,

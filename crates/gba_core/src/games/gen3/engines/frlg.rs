@@ -82,6 +82,7 @@ pub const FRLG: Engine = Engine {
         input_state: Some(0x3270),
         forget_state: Some(0x3288),
     },
+    storage: super::STORAGE,
     naming: super::NAMING,
     options: |game, _| game.m.pointer(game.at.options).map(|options| (options, options + 0x0E)),
     options_state: Some(0x10),

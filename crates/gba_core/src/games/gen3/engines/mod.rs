@@ -36,6 +36,7 @@ pub struct Engine {
     pub battle: BattleLayout,
     pub summary: SummaryLayout,
     pub naming: NamingLayout,
+    pub storage: StorageLayout,
     /// Where the options screen keeps its values and its cursor.
     pub options: fn(&Snapshot, Task) -> Option<(u32, u32)>,
     /// The offset of the options screen's state, if its task does more than read input.
@@ -75,6 +76,15 @@ fn shows_level_up_box(game: &Snapshot) -> bool {
 fn moves_at(game: &Snapshot, address: u32) -> [u16; 4] {
     [0, 2, 4, 6].map(|offset| game.m.u16(address + offset))
 }
+
+pub struct StorageLayout {
+    /// The offset of the screen's state. Unless it is 0, a callback stands before it, for a task.
+    pub state: u32,
+    /// In `sChooseBoxMenu`.
+    pub chosen_box: u32,
+}
+
+const STORAGE: StorageLayout = StorageLayout { state: 0, chosen_box: 0x244 };
 
 /// Offsets in `sNamingScreen`.
 pub struct NamingLayout {

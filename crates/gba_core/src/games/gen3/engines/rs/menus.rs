@@ -4,6 +4,7 @@ use crate::buttons::Buttons;
 use crate::games::gen3::Snapshot;
 use crate::games::gen3::hearing::Hearing;
 use crate::games::gen3::menus::Standard;
+use crate::games::gen3::roles::Role;
 use crate::games::gen3::text::tidy;
 use crate::games::gen3::windows::Window;
 use crate::games::menu::{Entry, Layout, Menu, MenuId};
@@ -36,7 +37,8 @@ impl<'a> Snapshot<'a> {
     pub fn tiled_standard(&self, window: &Window, is_grid: bool) -> Standard {
         let field = |offset| usize::from(self.m.u8(self.at.menu + offset));
         let (x, y) = self.menu_corner();
-        let (columns, width) = if is_grid { (field(5).max(1), 8 * field(9)) } else { (1, window.width()) };
+        let (columns, width) =
+            if is_grid { (field(5).max(1), 8 * field(9)) } else { (1, window.width()) };
         Standard {
             left: 8 * x.saturating_sub(window.left) as usize,
             top: 8 * y.saturating_sub(window.top) as usize,
@@ -56,7 +58,11 @@ impl<'a> Snapshot<'a> {
         let close = self.name(self.at.close_bag, 32);
         let entries = items.iter().enumerate().map(|(cell, item)| {
             let taught = self.lesson(item.item_id, &[]).map(|(it, _)| format!("{}, ", it.name));
-            Entry::at(cell, &item.name).with_detail(format!("{}×{}", taught.unwrap_or_default(), item.count))
+            Entry::at(cell, &item.name).with_detail(format!(
+                "{}×{}",
+                taught.unwrap_or_default(),
+                item.count
+            ))
         });
         let entries = entries.chain([Entry::at(items.len(), tidy(&close)).with_id("cancel")]);
         let description = self.area((0, 13, 13, 6)).map(|window| self.fonts().lines(&window));
@@ -77,7 +83,8 @@ impl<'a> Snapshot<'a> {
             let width = if is_wide { 2 * ACTION_COLUMN - 2 * x } else { ACTION_COLUMN };
             Some(Entry::at(cell, self.fonts().lines_in(&window, x..x + width, y..y + ROW).first()?))
         });
-        let menu = Menu::new(MenuId::ItemActionMenu, chosen % rows * 2 + chosen / rows, entries.collect());
+        let menu =
+            Menu::new(MenuId::ItemActionMenu, chosen % rows * 2 + chosen / rows, entries.collect());
         Some(menu.with_layout(Layout::Grid(2)))
     }
 
@@ -87,16 +94,23 @@ impl<'a> Snapshot<'a> {
         let wares = self.m.pointer(self.at.mart + 4).filter(|_| field(0xC) == 0)?;
         let ware = |cell: u8| {
             let item = self.m.u16(wares + 2 * u32::from(cell));
-            Entry::at(cell.into(), self.item_name(item)).with_detail(format!("₽{}", self.price(item)))
+            Entry::at(cell.into(), self.item_name(item))
+                .with_detail(format!("₽{}", self.price(item)))
         };
-        let cancel = Entry::at(field(8).into(), tidy(&self.name(self.at.cancel, 32))).with_id("cancel");
+        let cancel =
+            Entry::at(field(8).into(), tidy(&self.name(self.at.cancel, 32))).with_id("cancel");
         let entries = (0..field(8)).map(ware).chain([cancel]).collect();
         Some(Menu::new(MenuId::ShopList, usize::from(field(9)) + usize::from(field(0xB)), entries))
     }
 
-    /// A task keeps the sprite that holds its place.
+    /// A sprite holds its place. The task names that, or for a second choice `ePartyMenu` does.
     pub fn tiled_party_cursor(&self, task: u32) -> u8 {
-        self.m.u8(self.at.sprites + SPRITE_SIZE * u32::from(self.m.u8(task + 7)) + SPRITE_DATA)
+        let sprite = self.m.u8(if self.runs(Role::PartySwitch) {
+            self.at.shared + 0x1002
+        } else {
+            task + 7
+        });
+        self.m.u8(self.at.sprites + SPRITE_SIZE * u32::from(sprite) + SPRITE_DATA)
     }
 
     /// The battle's own box, which has no standard frame.

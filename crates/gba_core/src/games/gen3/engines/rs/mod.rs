@@ -10,7 +10,7 @@ use super::super::roles::{Role, Screen};
 use super::emerald::EMERALD;
 use super::{
     BattleLayout, Block, Engine, FieldLayout, Landing, NamingLayout, RegionMap, SaveLayout,
-    SummaryLayout,
+    StorageLayout, SummaryLayout,
 };
 
 /// `MAP_TYPE_INDOOR`
@@ -30,7 +30,9 @@ pub const RS: Engine = Engine {
         })
     },
     // It seeds itself from the cartridge's clock as it starts.
-    seeding: |game| game.m.u32(game.at.main + 4) == 0 || game.roles(game.at.main + 4).contains(&Role::Booting),
+    seeding: |game| {
+        game.m.u32(game.at.main + 4) == 0 || game.roles(game.at.main + 4).contains(&Role::Booting)
+    },
     save: SaveLayout {
         flags: 0x1220,
         vars: 0x1340,
@@ -43,7 +45,10 @@ pub const RS: Engine = Engine {
         using_strength: 0x829,
         on_safari: 0x82C,
     },
-    field: FieldLayout { may_run: |game| game.m.u8(game.at.map_header + 0x17) != INDOORS, ..EMERALD.field },
+    field: FieldLayout {
+        may_run: |game| game.m.u8(game.at.map_header + 0x17) != INDOORS,
+        ..EMERALD.field
+    },
     region_map: RegionMap {
         sections: 0..0x58,
         other_landings: &[Landing {
@@ -66,6 +71,7 @@ pub const RS: Engine = Engine {
         move_cursor: Some(0x79),
         ..EMERALD.summary
     },
+    storage: StorageLayout { state: 4, chosen_box: 0x23C },
     naming: NamingLayout {
         state: 0,
         text: 0x11,
@@ -98,7 +104,8 @@ const ROLES: &[(Role, &str)] = &[
         "sub_810CC80 c2_exit_to_overworld_1_sub_8080DEC sub_805465C sub_80546B8 C2_NamingScreen
          sub_809DE44 sub_80A53CC sub_80A61A8 sub_80A62D8 sub_80A68A4 sub_80A6940 sub_80A6A08
          sub_80A6D98 sub_80A7150 sub_80A5B40 sub_80A61D0 sub_8089EBC sub_808A34C sub_808A358
-         sub_808A3A4 sub_808A4D4 sub_808AD0C sub_808AD58 sub_808AF80 sub_808B518 Task_809538C",
+         sub_808A3A4 sub_808A4D4 sub_808AD0C sub_808AD58 sub_808AF80 sub_808B518 Task_809538C
+         sub_8096884 sub_8096B5C sub_80961A8",
     ),
     (Role::Booting, "CB2_InitCopyrightScreenAfterBootup"),
     (Role::BattleText, "BattleMainCB2 CB2_EvolutionSceneUpdate CB2_TradeEvolutionSceneUpdate"),
@@ -123,9 +130,13 @@ const ROLES: &[(Role, &str)] = &[
         "HandleDefaultPartyMenu HandleBattlePartyMenu HandleSelectPartyMenu sub_808B0C0
          HandleMoveTutorPartyMenu HandleDaycarePartyMenu HandlePartyMenuSwitchPokemonInput",
     ),
+    (Role::PartySwitch, "HandlePartyMenuSwitchPokemonInput"),
     (Role::SummaryInput, "SummaryScreenHandleKeyInput"),
     (Role::ForgetMove, "sub_809E260"),
     (Role::StorageMenu, "Task_PokemonStorageSystem"),
+    (Role::Screen(Screen::Storage), "sub_8096B38"),
+    (Role::StorageInput, "sub_8096C84"),
+    (Role::BoxChooser, "sub_809746C sub_8097A64"),
     (Role::FlyMap, "sub_80FC600"),
     (Role::MapCursorRests, "sub_80FAB78"),
     (Role::Clock, "Task_SetClock2"),

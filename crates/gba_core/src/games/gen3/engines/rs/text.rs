@@ -81,19 +81,23 @@ impl<'a> Snapshot<'a> {
             let window = *windows.iter().rfind(|window| window.contains(x.into(), y.into()))?;
             Some(TextBox { window, printer: printer.0, active: true })
         });
-        let is_box = |it: &&Window| it.top >= 14 && it.rows == 4 && it.columns > 20 && !it.is_blank();
+        let is_box =
+            |it: &&Window| it.top >= 14 && it.rows == 4 && it.columns > 20 && !it.is_blank();
         let finished = |&window| TextBox { window, printer: 0, active: false };
         typed_into.or_else(|| windows.iter().rfind(is_box).map(finished))
     }
 
     pub fn tiled_control(&self, printer: Printer) -> Control {
         let state = self.state(printer);
-        let hurried = self.m.u16(self.at.main + 0x34) != 0 && self.m.u16(self.at.main + 0x2C) & A_OR_B != 0;
+        let hurried =
+            self.m.u16(self.at.main + 0x34) != 0 && self.m.u16(self.at.main + 0x2C) & A_OR_B != 0;
         let has_time = state == BETWEEN_LETTERS && self.m.u8(printer.0 + 0x0D) > 2;
         match self.m.u8(self.at.wait_type) {
             SCROLLS_ITSELF => Control::Busy,
             _ if WAITS.contains(&state) => Control::Waiting,
-            _ if has_time && !hurried && self.tiled_text(printer).is_some_and(|it| it.printing) => Control::Slow,
+            _ if has_time && !hurried && self.tiled_text(printer).is_some_and(|it| it.printing) => {
+                Control::Slow
+            }
             _ => Control::Busy,
         }
     }
