@@ -42,6 +42,8 @@ typedef enum {
     GROUND_SPINNER_EAST,
     GROUND_STOPPER,
     GROUND_ICE,
+    GROUND_HOLE,
+    GROUND_COMPUTER,
 } Ground;
 
 /* A ramp joins any two heights, and a bridge keeps the height of whoever enters it. */

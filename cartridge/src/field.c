@@ -151,6 +151,7 @@ static bool push(Direction direction)
         return false;
     }
     if (!jump && !can_enter(PLAYER, ahead)) {
+        bump(direction);
         move_actors();
         return false;
     }
@@ -186,6 +187,8 @@ static void interact(void)
         run_script(sign->script);
     } else if (mirror) {
         take(mirror);
+    } else {
+        touch(ahead);
     }
 }
 

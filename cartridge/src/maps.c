@@ -1,5 +1,6 @@
 /* Who and what is on each map. The terrain is in maps/. */
 #include "assets.h"
+#include "listing.h"
 #include "world.h"
 
 const Look looks[] = {
@@ -10,16 +11,6 @@ const Look looks[] = {
     [LOOK_TINKER] = {"tinker", sprite_tinker},    [LOOK_PARCEL] = {"parcel", sprite_parcel},
     [LOOK_LANTERN] = {"lantern", sprite_lantern},
 };
-
-#define LIST(field, type, ...)                                                                     \
-    .field = (const type[]){__VA_ARGS__}, .field##_count = COUNT(((const type[]){__VA_ARGS__}))
-#define PEOPLE(...) LIST(people, Person, __VA_ARGS__)
-#define SIGNS(...) LIST(signs, Event, __VA_ARGS__)
-#define TRAPS(...) LIST(traps, Event, __VA_ARGS__)
-#define WARPS(...) LIST(warps, Warp, __VA_ARGS__)
-#define PERSON(x, y, look_, script_, ...)                                                          \
-    {.at = {x, y}, .facing = SOUTH, .look = look_, .script = script_, __VA_ARGS__}
-#define STILL .wanders = false
 
 const Map maps[MAP_COUNT] = {
     [BEDROOM] =

@@ -67,11 +67,15 @@ typedef enum {
     MENU_QUANTITY,
     MENU_BATTLE_ACTION,
     MENU_BATTLE_MOVE,
+    MENU_OPTIONS,
+    MENU_FLY,
+    MENU_BOX,
+    MENU_PARTY_BY_BOX,
 } MenuKind;
 
 typedef enum { NO_BATTLE, WILD_BATTLE, TRAINER_BATTLE } BattleKind;
 typedef enum { UNDECIDED, WON, LOST, FLED } Outcome;
-typedef enum { BY_STEP, BY_DOOR, BY_MAT, BY_TOUCH } Trigger;
+typedef enum { BY_STEP, BY_DOOR, BY_MAT, BY_TOUCH, BY_SCRIPT } Trigger;
 
 enum { PARTY_SIZE = 2, MOVE_SLOTS = 4, NAME_LENGTH = 7, MOST_ACTORS = 8, MOST_ENTRIES = 6 };
 

@@ -54,6 +54,15 @@ const Event *event_at(const Event *events, int count, Spot at);
 void go_to(MapId map, Spot at, Direction facing);
 _Noreturn void roam(void);
 
+/* The player has pressed A at a bare tile, or walked into something. */
+#ifdef TRIALS
+void touch(Spot at);
+void bump(Direction direction);
+#else
+#define touch(at) (void)0
+#define bump(direction) (void)0
+#endif
+
 /* story.c */
 Script telescope, gran, keeper, rival, town_gate, girl, parcel, warden, lantern;
 Script town_sign, workshop_sign, trail_sign, tower_sign;

@@ -1,4 +1,4 @@
-"""Turns art/ and maps/ into C: `convert.py FOLDER` writes assets.c and assets.h there."""
+"""Turns art and maps into C: `convert.py FOLDER MAPS ART...` writes assets.c and assets.h."""
 
 import sys
 from collections.abc import Iterable
@@ -7,7 +7,6 @@ from pathlib import Path
 from pictures import CLEAR, Picture, Studio
 from sheets import MARGIN, Atlas, Tile
 
-ROOT = Path(__file__).resolve().parent.parent
 BLANK = (CLEAR * 64, CLEAR * 64)
 MOST_TILES = 512
 """What fits in the half of background memory that the text canvas leaves."""
@@ -103,20 +102,20 @@ class Assets:
                 )
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, maps: Path, *art: Path) -> None:
     """Convert everything."""
-    assets = Assets(Studio(ROOT / "art"))
+    assets = Assets(Studio(*art))
     assets.palette_and_font()
     for name, picture in assets.studio.pictures.items():
         if picture.kind == "sprite":
             assets.sprite(name, picture)
         elif picture.kind == "backdrop":
             assets.backdrop(name, picture)
-    for path in sorted((ROOT / "maps").glob("*.txt")):
+    for path in sorted(maps.glob("*.txt")):
         assets.atlas(path)
     (folder / "assets.c").write_text("\n".join(assets.source) + "\n")
     (folder / "assets.h").write_text("\n".join(assets.header) + "\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -43,7 +43,7 @@ class Picture:
 class Studio:
     """All the art, by name."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *more: Path) -> None:
         self.colours = {CLEAR: "101018"}
         self.shades: dict[str, str] = {}
         for (letter, colour, shade, *_), _ in statements(folder / "palette.txt"):
@@ -53,8 +53,9 @@ class Studio:
             columns = zip(*(row.split() for row in rows), strict=True)
             self.glyphs.update(zip(letters, map(list, columns), strict=True))
         self.pictures: dict[str, Picture] = {}
-        for path in sorted(folder.glob("*.art")):
-            self._read(path)
+        for each in (folder, *more):
+            for path in sorted(each.glob("*.art")):
+                self._read(path)
 
     def put(self, picture: Picture, x: int, y: int, colour: str) -> None:
         """Paint one pixel. A shadow darkens what is there, or waits for something to fall on."""

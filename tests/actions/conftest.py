@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from pathlib import Path
 
 import pytest
 
@@ -151,6 +152,22 @@ def at():
         return audit(clankie.open(state=state_at(place), seed=seed, limits=limits), limits)
 
     return resume
+
+
+@pytest.fixture
+def trials():
+    """`trials(step, ..., max_inputs=3)` is an audited game on the tests' image, after the steps."""
+
+    def play(*steps, **bounds):
+        image, limits = Path(__file__).parents[1] / "trials.gba", clankie.Limits(**bounds)
+        game = clankie.open(image)
+        game.advance_dialog()
+        for step in steps:
+            assert game.act(step).status == "completed"
+        state = game.emulator.save_state()
+        return audit(clankie.open(image, state=state, limits=limits), limits)
+
+    return play
 
 
 @pytest.fixture(name="fight")

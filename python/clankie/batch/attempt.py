@@ -14,7 +14,7 @@ from typing import BinaryIO, NotRequired, Protocol, TypedDict
 
 from clankie import _core
 from clankie.batch.jobs import Job, Row
-from clankie.contracts import RunOutcome
+from clankie.contracts.runs import RunOutcome
 from clankie.emulator import Emulator
 from clankie.journal.records import Turn
 from clankie.run.assembly import run_to_end

@@ -7,7 +7,8 @@ from clankie import _core
 from clankie.batch.jobs import Job, Row
 from clankie.bench.play import competence, own
 from clankie.body.local import LocalBody
-from clankie.contracts import Observation, RunOutcome
+from clankie.contracts import Observation
+from clankie.contracts.runs import RunOutcome
 from clankie.emulator import Emulator
 from clankie.errors import ClankieError
 from clankie.journal.reader import Reader

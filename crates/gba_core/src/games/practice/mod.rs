@@ -7,6 +7,7 @@ mod screen;
 mod team;
 #[cfg(test)]
 mod tests;
+mod trials;
 mod world;
 
 use std::sync::LazyLock;
@@ -14,10 +15,10 @@ use std::sync::LazyLock;
 use sha1::{Digest, Sha1};
 
 use super::fixtures::Occupant;
-use super::map::{Map, MapKey, Place, Player};
-use super::menu::{Keyboard, Menu};
+use super::map::{FieldMoves, Map, MapKey, Place, Player};
+use super::menu::{Entry, Keyboard, Menu};
 use super::scene::{Dialog, Scene};
-use super::team::{Bag, Battle, Party, Trainer};
+use super::team::{Bag, Battle, Party, Storage, Trainer};
 use super::{Game, Profile};
 use crate::emulator::PRACTICE_IMAGE as IMAGE;
 use crate::memory::Memory;
@@ -35,13 +36,15 @@ const MILESTONES: [&str; 6] =
 
 pub fn recognise(sha1: &[u8; 20]) -> Option<Profile> {
     static SHA1: LazyLock<[u8; 20]> = LazyLock::new(|| Sha1::digest(IMAGE).into());
-    (*sha1 == *SHA1).then(|| Profile {
+    let trials = sha1.map(|byte| format!("{byte:02x}")).concat() == trials::SHA1;
+    let title = if trials { "The Proving Ground" } else { "Lantern Vale (the practice cartridge)" };
+    (*sha1 == *SHA1 || trials).then(|| Profile {
         game_id: "practice",
-        title: "Lantern Vale (the practice cartridge)".to_owned(),
+        title: title.to_owned(),
         region: "lantern-vale",
         edition: None,
         modified: false,
-        game: Box::new(Practice),
+        game: Box::new(Practice { trials }),
     })
 }
 
@@ -88,7 +91,10 @@ fn has_flag(m: &Memory, flag: u8) -> bool {
     m.u32(FLAGS).checked_shr(flag.into()).is_some_and(|bits| bits & 1 != 0)
 }
 
-struct Practice;
+struct Practice {
+    /// It is the tests' image, which has the same engine.
+    trials: bool,
+}
 
 impl Game for Practice {
     fn scene(&self, m: &Memory) -> Scene {
@@ -108,11 +114,23 @@ impl Game for Practice {
     }
 
     fn player(&self, m: &Memory) -> Option<Player> {
-        world::player(m)
+        world::player(m).map(|player| if self.trials { trials::player(player) } else { player })
     }
 
     fn map(&self, m: &Memory, key: MapKey) -> Option<Map> {
-        world::map(m, key)
+        world::map(m, key).map(|map| if self.trials { trials::map(m, key, map) } else { map })
+    }
+
+    fn field_moves(&self, m: &Memory) -> FieldMoves {
+        if self.trials { trials::field_moves(m) } else { FieldMoves::empty() }
+    }
+
+    fn landings(&self, m: &Memory) -> Vec<Entry> {
+        if self.trials { trials::landings(m) } else { Vec::new() }
+    }
+
+    fn storage(&self, m: &Memory) -> Option<Storage> {
+        self.trials.then(|| trials::storage(m))
     }
 
     fn occupants(&self, m: &Memory) -> Vec<Occupant> {
@@ -128,7 +146,7 @@ impl Game for Practice {
     }
 
     fn party(&self, m: &Memory) -> Option<Party> {
-        team::party(m)
+        team::party(m).map(|party| if self.trials { trials::party(m, party) } else { party })
     }
 
     fn bag(&self, m: &Memory) -> Option<Bag> {

@@ -21,7 +21,7 @@ const NAME_LENGTH: usize = 7;
 const MOST_ENTRIES: u8 = 6;
 
 /// `MenuKind`, after `MENU_NONE`.
-const MENUS: [MenuId; 13] = [
+const MENUS: [MenuId; 17] = [
     MenuId::Title,
     MenuId::YesNo,
     MenuId::Choice,
@@ -35,7 +35,12 @@ const MENUS: [MenuId; 13] = [
     MenuId::Quantity,
     MenuId::BattleActionMenu,
     MenuId::BattleMoveMenu,
+    MenuId::Options,
+    MenuId::FlyMap,
+    MenuId::Storage,
+    MenuId::Storage,
 ];
+const MENU_PARTY_BY_BOX: u8 = 17;
 
 pub fn shows_map(m: &Memory) -> bool {
     m.u8(SCREEN) == SCREEN_FIELD && team::phase(m).is_none()
@@ -95,6 +100,7 @@ pub fn menu(m: &Memory) -> Option<Menu> {
         MenuId::Title => Menu::new(id, 0, vec![Entry::shortcut(Buttons::START, "START")]),
         MenuId::Quantity => Menu::quantity(m.u8(MENU + 3).into()),
         MenuId::BattleActionMenu | MenuId::BattleMoveMenu => list.with_layout(Layout::Grid(2)),
+        MenuId::Storage => Menu { shown_box: Some(0), ..list },
         _ => list,
     };
     let prompt = text(m, MENU + 4);
@@ -105,9 +111,10 @@ fn entry(m: &Memory, menu: MenuId, cell: u8) -> Entry {
     let address = MENU + 52 + 32 * u32::from(cell);
     let entry = Entry::at(cell.into(), text(m, address));
     let detail = text(m, address + 16);
+    let lists_party = menu == MenuId::PartyMenu || m.u8(MENU) == MENU_PARTY_BY_BOX;
     let id = match entry.id.as_str() {
         "team" => "pokemon".to_owned(),
-        id if menu == MenuId::PartyMenu && id != "cancel" => format!("party-slot-{cell}"),
+        id if lists_party && id != "cancel" => format!("party-slot-{cell}"),
         id => id.to_owned(),
     };
     Entry { id, detail: (!detail.is_empty()).then_some(detail), ..entry }

@@ -5,6 +5,8 @@ use super::*;
 use crate::games::Observation;
 use crate::games::map::{Point, Trigger};
 
+const PRACTICE: Practice = Practice { trials: false };
+
 fn memory(iwram: &[u8]) -> Memory<'_> {
     Memory { iwram, rom: IMAGE, ..Memory::default() }
 }
@@ -29,16 +31,16 @@ proptest! {
         at in prop_oneof![(-2..30, -2..30), any::<(i32, i32)>()],
     ) {
         let m = memory(&state);
-        let seen = Observation::of(&Practice, &m, 0);
+        let seen = Observation::of(&PRACTICE, &m, 0);
         prop_assert!(seen.dialog.is_none_or(|dialog| !dialog.lines.is_empty()));
         prop_assert!(seen.party.is_none_or(|party| party.members.len() <= 2));
         prop_assert!(seen.battle.is_none_or(|battle| battle.opponent.hp_percent <= 100));
 
         let (key, at) = (MapKey(key), Point::new(at.0, at.1));
-        let map = Practice.map(&m, key).unwrap_or_default();
+        let map = PRACTICE.map(&m, key).unwrap_or_default();
         prop_assert_eq!(map.tile(at).is_some(), map.contains(at));
-        prop_assert!(!Practice.place(&m, key).id.is_empty());
-        prop_assert!(Practice.visited(&m).iter().all(|&key| Practice.map(&m, key).is_some()));
+        prop_assert!(!PRACTICE.place(&m, key).id.is_empty());
+        prop_assert!(PRACTICE.visited(&m).iter().all(|&key| PRACTICE.map(&m, key).is_some()));
     }
 }
 
@@ -52,12 +54,12 @@ fn only_the_shipped_image_is_recognised() {
 fn every_warp_stands_on_fitting_ground_and_leads_to_open_ground() {
     let m = memory(&[]);
     let mut warps = 0;
-    for map in (0..).map_while(|key| Practice.map(&m, MapKey(key))) {
+    for map in (0..).map_while(|key| PRACTICE.map(&m, MapKey(key))) {
         for warp in &map.warps {
             let (to, at) = warp.to.unwrap();
             let solid = matches!(warp.trigger, Trigger::Door | Trigger::Unsupported);
             assert_eq!(map.tile(warp.at).unwrap().solid, solid, "{warp:?}");
-            assert!(!Practice.map(&m, to).unwrap().tile(at).unwrap().solid, "{warp:?}");
+            assert!(!PRACTICE.map(&m, to).unwrap().tile(at).unwrap().solid, "{warp:?}");
             warps += 1;
         }
     }

@@ -14,7 +14,7 @@ const VISITED: u32 = GAME + 14;
 const ACTORS: u32 = GAME + 68;
 
 /// `Ground`
-const GROUNDS: [Ground; 11] = [
+const GROUNDS: [Ground; 13] = [
     Ground::Floor,
     Ground::Grass,
     Ground::Water,
@@ -26,10 +26,19 @@ const GROUNDS: [Ground; 11] = [
     Ground::Spinner(Direction::East),
     Ground::Stopper,
     Ground::Ice,
+    Ground::Hole,
+    Ground::Computer,
 ];
 /// `Trigger`. The mirror wants A pressed at it, which no walk does.
-const TRIGGERS: [Trigger; 4] =
-    [Trigger::Step, Trigger::Door, Trigger::Push(Direction::South), Trigger::Unsupported];
+const TRIGGERS: [Trigger; 5] = [
+    Trigger::Step,
+    Trigger::Door,
+    Trigger::Push(Direction::South),
+    Trigger::Unsupported,
+    Trigger::Step,
+];
+/// The trigger of a warp whose other end a script decides.
+const BY_SCRIPT: u8 = 4;
 /// `LOOK_PARCEL`: from here on, things that face no way.
 const FIRST_THING: u8 = 9;
 
@@ -123,17 +132,23 @@ fn occupant(m: &Memory, key: MapKey, person: u32, local_id: u8) -> Option<Occupa
         (at, at, person + 4, at != Point::default())
     };
     let look = m.u8(person + 5);
+    let name = Table::Looks.name(m, look)?;
+    let habit = match name.as_str() {
+        "tree" => Habit::Tree,
+        "boulder" => Habit::Boulder,
+        _ => Habit::Stays,
+    };
     present.then_some(Occupant {
         local_id,
         graphics_id: look,
-        name: Table::Looks.name(m, look)?,
+        name,
         at,
         facing: direction(m, facing).filter(|_| look < FIRST_THING),
         leaving,
         elevation: tile(m, key, at)?.elevation,
         beaten: None,
         sight: if in_sight { Sight::Seen } else { Sight::Far },
-        habit: Habit::Stays,
+        habit,
     })
 }
 
@@ -141,7 +156,8 @@ fn warp(m: &Memory, address: u32) -> Option<Warp> {
     Some(Warp {
         at: spot(m, address),
         trigger: *TRIGGERS.get(usize::from(m.u8(address + 2)))?,
-        to: Some((key_at(m, address + 3), spot(m, address + 4))),
+        to: (m.u8(address + 2) != BY_SCRIPT)
+            .then(|| (key_at(m, address + 3), spot(m, address + 4))),
     })
 }
 
