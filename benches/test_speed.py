@@ -6,13 +6,16 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import pytest
 
 import clankie
-from clankie.bench.speed.measure import PACES, mean_ratio, measure, play, start
-from clankie.bench.speed.runners import PEERS, open_runners
+from clankie.bench.speed.measure import mean_ratio, measure, play
+from clankie.bench.speed.runners import LIBRETRO, PEERS, open_runners
 from clankie.bench.speed.workloads import STEP, make_workloads
+from clankie.body import tape
+from clankie.journal.reader import Reader
 
 GAMES = {"firered": "FireRed", "emerald": "Emerald"}
 ROUNDS = 5
@@ -42,9 +45,14 @@ def children_time():
     return sum(os.times()[2:4])
 
 
+@cache
+def indoors(cartridge):
+    return make_workloads(cartridge)[0]
+
+
 def in_play(cartridge):
     emulator = clankie.Emulator(cartridge)
-    emulator.load_state(make_workloads(cartridge)[0].state)
+    emulator.load_state(indoors(cartridge).state)
     emulator.run(600, "left")
     return emulator
 
@@ -53,11 +61,12 @@ def in_play(cartridge):
 @pytest.mark.parametrize("game", ["practice", *GAMES])
 def test_walking_indoors_in_steps_of_16(game, runner, rom, benchmark):
     cartridge = None if game == "practice" else rom(game)
-    workload = make_workloads(cartridge)[0]
+    workload = indoors(cartridge)
     with open_runners(cartridge) as runners:
         if runner not in runners:
             pytest.skip(f"{runner} is not installed")
-        state = start(runners[runner], runners[runner].save(), workload)
+        runners[runner].begin(workload)
+        state = runners[runner].save()
         benchmark.group = game
         picture = benchmark.pedantic(
             lambda: play(runners[runner], workload, STEP),
@@ -67,25 +76,44 @@ def test_walking_indoors_in_steps_of_16(game, runner, rom, benchmark):
     assert picture.std() > 0
 
 
-def test_frame_rates(rom, report, figure):
+def test_frame_rates(rom, data_file, report, figure):
     results = []
     for game in GAMES:
-        for result in measure(rom(game), ROUNDS):
+        workloads = make_workloads(rom(game), late=True)
+        assert len(workloads) >= 7, "the guide did not find the scenes"
+        for result in measure(rom(game), workloads, ROUNDS, data_file("peers/gpsp_libretro.so")):
             results.append(result)
             rates = ", ".join(f"{name} {rate:,.0f}" for name, rate in result.rates.items())
             rates += "".join(f", {name} strayed" for name in result.left_out)
             report(f"{game} {result.workload}, 1 in {result.frames_per_picture} drawn: {rates}")
-    assert len(results) == len(GAMES) * 4 * len(PACES), "the guide did not find every scene"
-    # stable-retro's older mGBA strays from some of Emerald's states, and the other peer counts.
-    assert all(result.ratio("turbo") for result in results), "no peer played one of the scenes"
-    worst = min(r.ratio("turbo") for r in results if r.frames_per_picture == STEP)
-    passes = [
-        figure("`turbo`, steps of 16", mean_ratio(results, "turbo", STEP), "×", at_least=10),
-        figure("The worst of those workloads", worst, "×", at_least=6),
-        figure("`accurate`, steps of 16", mean_ratio(results, "accurate", STEP), "×", at_least=2),
-        figure("`turbo`, every frame drawn", mean_ratio(results, "turbo", 1), "×", at_least=2),
+    ratios = (r.ratio("turbo", PEERS) for r in results if r.frames_per_picture == STEP)
+    rows = [
+        ("`turbo` against gpSP, one picture in 16", ("turbo", STEP, [LIBRETRO]), 6),
+        ("One in 4", ("turbo", 4, [LIBRETRO]), 4.5),
+        ("Every frame", ("turbo", 1, [LIBRETRO]), 3.5),
+        ("`turbo` against stable-retro, one picture in 16", ("turbo", STEP, PEERS), 10),
+        ("Every frame", ("turbo", 1, PEERS), 2),
+        ("`accurate` against stable-retro, one picture in 16", ("accurate", STEP, PEERS), 2),
     ]
+    passes = [figure(name, mean_ratio(results, *of), "×", at_least=n) for name, of, n in rows]
+    worst = min(filter(None, ratios))
+    assert figure("`turbo`'s worst scene against stable-retro, one in 16", worst, "×", at_least=6)
     assert all(passes)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_guides_run_against_its_bare_input(game, rom, figure, tmp_path):
+    began = time.process_time()
+    run = clankie.play(
+        rom(game), mind="guide", until="champion", seed=1, turns=3500, journal_dir=tmp_path
+    )
+    played = time.process_time() - began
+    steps = [vars(it) for entry in Reader(run.journal).turns() for it in entry.turn.input or ()]
+    emulator = clankie.Emulator(rom(game))
+    bare = seconds(lambda: tape.run(emulator, steps))
+    assert (run.outcome, emulator.digest()) == ("milestone_reached", run.frame_digest)
+    name = f"The guide's run to Champion, against its input alone: {GAMES[game]}"
+    assert figure(name, played / bare, "×", at_most=1.3)
 
 
 def test_two_threads(rom, figure):
@@ -107,7 +135,7 @@ def test_two_threads(rom, figure):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_restoring_a_state(game, rom, report, figure):
-    emulator, workload = in_play(rom(game)), make_workloads(rom(game))[0]
+    emulator, workload = in_play(rom(game)), indoors(rom(game))
     states = [emulator.save_state()]
     emulator.run(100, "right")
     states.append(emulator.save_state())

@@ -14,11 +14,14 @@ import clankie
 from clankie.batch.store import open_store
 from clankie.bench.play.competence import Stalls
 from clankie.bench.play.entries import enter, open_courses
+from clankie.bench.play.goals import map_of
 from clankie.bench.play.opening import SCENARIOS
 from clankie.bench.play.page import write_page
 from clankie.bench.play.referee import Referee, dispute
+from clankie.bench.play.scenario import Start
 from clankie.bench.play.standings import standings, wilson
-from clankie.bench.play.starts import start_states
+from clankie.bench.play.starts import record, start_states
+from clankie.body import tape
 from clankie.contracts.actions import CATALOGUE
 from clankie.minds.guide import Guide
 from clankie.run.assembly import run_to_end
@@ -269,6 +272,32 @@ def test_an_intervals_ends_are_where_the_score_test_rejects(successes, runs):
     for end in {low, high} - {0, 1}:
         deviations = abs(successes / runs - end) / (end * (1 - end) / runs) ** 0.5
         assert deviations == pytest.approx(1.96, abs=0.005)
+
+
+def test_seeds_that_play_alike_count_once_and_a_success_is_told_and_linked(tmp_path):
+    found = report("--scenario=naming", "--mind=guide", "--seeds=4", "--out", tmp_path)
+    [mind] = found["cartridges"][0]["minds"]
+    assert (mind["succeeded"], mind["distinctRuns"], mind["interval"]) == (4, 1, [*wilson(1, 1)])
+    assert {row["outcome"] for row in results(tmp_path)} == {"goal_reached"}
+    for result in mind["scenarios"][0]["results"]:
+        assert f'href="{result["report"]}"' in (tmp_path / "report.html").read_text()
+        assert "goal reached" in (tmp_path / result["report"]).read_text()
+
+
+def test_a_start_may_lie_just_before_a_place():
+    cartridge = clankie.Emulator().cartridge
+    start = Start(lambda seen: map_of(seen) == "willow-hollow/workshop", just_before=True)
+    [leg] = record(cartridge, {"door": start})
+    game = clankie.open()
+    tape.run(game.emulator, leg["input"])
+    assert (game.observe().free, map_of(game.observe())) == (True, "willow-hollow")
+
+
+@pytest.mark.parametrize("name", ["firered", "emerald"])
+def test_the_first_gym_of_suite_2(rom, name):
+    found = report(rom(name), "--suite=2", "--scenario=gym_1", "--seeds=1", "--check")
+    scores = {mind["mind"]: mind["succeeded"] for mind in found["cartridges"][0]["minds"]}
+    assert (found["suiteVersion"], scores["guide"], scores["random"]) == (2, 1, 0)
 
 
 def test_a_crash_counts_against_a_mind_and_a_missing_run_does_not():

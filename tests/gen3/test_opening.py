@@ -120,6 +120,19 @@ def test_the_guide_wins_the_first_badge(rom, cartridge, tmp_path):
     assert not [box for box, rest in pairwise(boxes) if re.match(rf"{re.escape(box)}\w", rest)]
 
 
+def test_being_led_in_from_the_door_is_still_an_arrival(rom, guided):
+    game = clankie.open(rom("emerald"), seed=1)
+    guided(game, lambda seen: seen.free and "rival_battle" in seen.milestones)
+    lab = "littleroot-town/professor-birchs-lab"
+    for _ in range(20):
+        result = game.flee(read_on=True) if game.observe().battle else game.travel_to(lab)
+        if result.observation.overworld and spot(result.observation)[0] == lab:
+            break
+        if not result.observation.menu:
+            game.advance_dialog()
+    assert (result.status, result.stop_reason) == ("completed", "arrived")
+
+
 def test_a_trainers_last_box_is_gone_once_the_battle_begins(stage):
     forest = stage("firered", "in_tall_grass_after_receiving_pokeballs")
     forest.warp("ViridianForest", 45, 46)

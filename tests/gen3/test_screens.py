@@ -42,6 +42,17 @@ def test_a_story_call_is_read_to_its_end(roamer):
     assert (result.stop_reason, result.transcript[1:]) == ("dialog_closed", ["A", "B"])
 
 
+def test_the_pokenavs_ringing_is_only_dots(roamer):
+    scene = roamer("emerald", "Route101", 10, 10)
+    for flag in (0x862, 0x130):  # FLAG_SYS_POKENAV_GET, FLAG_ADDED_MATCH_CALL_TO_POKENAV
+        scene.flag(flag)
+    scene.game.press("start")
+    for entry in ("pokenav", "match-call"):
+        menu = scene.game.select(entry, read_on=True).observation.menu
+    scene.game.select(menu.entries[0].id, read_on=True)
+    assert scene.game.select("call", read_on=True).transcript[0] == "·····"
+
+
 def test_the_notice_of_a_damaged_slot_is_read(rom, state, tmp_path):
     source = clankie.open(rom("emerald"), state=state("emerald", "on_land_before_water"))
     for _ in range(2):

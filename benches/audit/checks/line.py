@@ -50,6 +50,7 @@ _STOPS = {
     "a battle stopped the walk": "battle",
     "a script, a text box or a fade took.*": "transition",
     "could not .*, and the cause is unknown.*": "state_changed",
+    "since that switch, no way leads on": "state_changed",
     "the game declined": "declined",
     "that costs more than you have": "too_expensive",
 }

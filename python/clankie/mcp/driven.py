@@ -94,6 +94,8 @@ class DrivenRun:
                 paused = self.playthrough.lifecycle.session.paused
                 if saves.resumed != self.playthrough.saves.resumed and not paused:
                     self.playthrough = assemble(body, self._options, saves, driven_by="mcp")
+            if resumed := self.playthrough.saves.resumed:
+                print(f"going on from {resumed!r}", file=sys.stderr)
             self._idle = trio.Event()
             self._nursery.start_soon(self._play)
         # A call that was cancelled may have left its action running.

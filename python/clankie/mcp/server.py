@@ -31,7 +31,10 @@ def make_server(
     session: DrivenRun, extra: Iterable[Tool] = (), read_on: bool = False
 ) -> Server[object]:
     tools = [*game_tools(session, session.playthrough.actions, read_on), *extra]
-    return offer(INSTRUCTIONS.format(title=session.playthrough.body.identity.title), lambda: tools)
+    instructions = INSTRUCTIONS.format(title=session.playthrough.body.identity.title)
+    if session.playthrough.saves.resumed:
+        instructions += " This game goes on from an earlier one, whose notes recall has."
+    return offer(instructions, lambda: tools)
 
 
 def offer(instructions: str, listing: Callable[[], Iterable[Tool]]) -> Server[object]:

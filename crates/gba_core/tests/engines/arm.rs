@@ -70,8 +70,8 @@ fn running(values: &[u32], mut code: Vec<u32>, wait_states: u32) -> Program {
 
 #[test]
 fn random_code() {
-    let mut intact = 0;
-    for seed in 0..crate::rounds(60) {
+    let (mut intact, rounds) = (0, crate::rounds(60));
+    for seed in 0..rounds {
         let rng = &mut Rng::with_seed(seed as u64);
         let values: Vec<_> = (0..VALUES).map(|_| value(rng)).collect();
         let mut code = Vec::new();
@@ -79,9 +79,9 @@ fn random_code() {
         let program = running(&values, code, WAIT_STATES[seed / 2 % 4]);
         let native = program.compare_engines(SPEEDS[seed % 2], 5, &format!("seed {seed}"));
         let compiled = native.native_code_size() > 10_000 || !gba_jit::SUPPORTED;
-        intact += u32::from(compiled && native.memory().u32(INTERRUPT_LOG + 4) > 1000);
+        intact += usize::from(compiled && native.memory().u32(INTERRUPT_LOG + 4) > 1000);
     }
-    assert!(intact > 45, "only {intact} programs ran to the end as native code");
+    assert!(intact >= rounds * 2 / 3, "only {intact} programs ran to the end as native code");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod drawing;
 mod hardware;
 mod instructions;
 mod program;
+mod runs;
 
 /// `ENGINE_ROUNDS` is the per cent of the usual `count` to run: less under emulation, more to hunt.
 fn rounds(count: usize) -> usize {

@@ -165,7 +165,7 @@ def _course_of(row: Row) -> Hashable:
     """Equal for seeds whose luck made no difference to the run."""
     if not (score := row.get("score")):
         return str(row["key"])
-    return score["scenario"], score["verdict"], row["turns"], row["frames"]
+    return str(score.get("scenario")), score["verdict"], row["turns"], row.get("frames")
 
 
 def _scores(rows: Iterable[Row]) -> list[Row]:

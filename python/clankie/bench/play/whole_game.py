@@ -46,7 +46,7 @@ _KANTO = (
     _gym(2, "Misty", "Cerulean City", 100),
     _stage("ss_anne", "Find the captain of the S.S. Anne, past your rival, and get Cut.", 200,
            _outside("ss-anne"), "hm_cut"),
-    _gym(3, "Lt. Surge", "Vermilion City", 200),
+    _gym(3, "Lt. Surge", "Vermilion City", 400),
     _stage("rock_tunnel", "Go through Rock Tunnel to Lavender Town.", 400,
            _outside("rock-tunnel"), "lavender_town"),
     _stage("hideout", "Beat the boss of Team Rocket's hideout, and take the Silph Scope.", 400,

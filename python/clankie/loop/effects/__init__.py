@@ -20,5 +20,5 @@ def effect_line(action: Action, report: Report, before: Observation, after: Obse
         clauses = clauses or [raw.unexplained(report, after)]
     else:
         clauses = [*composite.account(action, report, before, after), *gains]
-    clauses += state.up_now(after, report.transcript)
+    clauses += state.up_now(after, report)
     return "; ".join(clauses)

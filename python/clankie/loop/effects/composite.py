@@ -130,7 +130,11 @@ def _walk(
         start = walked if walk.steps else "took no step"
         through = f", entered {entered}" if entered else ""
         now = f", now{at}{elsewhere}" if world else ""
-        yield f"{start} toward {walk.destination or walk.target or 'water'}{through}{now}"
+        aim = walk.destination or walk.target or "water"
+        # The same tile, asked for again, would now be one of another floor.
+        if entered and not walk.destination and walk.target and before.overworld:
+            aim = f"{aim} of {before.overworld.place}"
+        yield f"{start} toward {aim}{through}{now}"
 
 
 def _faced(action: Action, report: Report, walk: Walk) -> bool:
@@ -206,6 +210,9 @@ def _stop(reason: StopReason, report: Report) -> str | None:
             if report.walk and report.walk.obstacle:
                 return report.walk.obstacle
             tile = report.walk and report.walk.blocked_at
+            passed = report.walk.passages if report.walk and not tile else None
+            if passed and passed[-1].kind == "switch" and passed[-1].changed:
+                return "since that switch, no way leads on"
             stopped = f"could not enter {tile}" if tile else "could not go on"
             return f"{stopped}, and the cause is unknown: check who is nearby"
         case StopReason.NO_RESPONSE:

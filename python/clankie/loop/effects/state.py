@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from clankie.contracts.observations import Bag, Menu, Mode, Observation, Party, Phase
+from clankie.contracts.results import Report, StopReason
 from clankie.contracts.text import entry_text, member_text, opponent_text, quote
+
+_BOUNDS = (StopReason.FRAME_BOUND_REACHED, StopReason.INPUT_BOUND_REACHED)
 
 _ENTRIES_SHOWN = 8
 
@@ -66,9 +69,11 @@ def _bag(before: Bag, after: Bag) -> Iterator[str]:
         yield f"bag {changed}"
 
 
-def up_now(seen: Observation, transcript: list[str]) -> Iterator[str]:
+def up_now(seen: Observation, report: Report) -> Iterator[str]:
     """What stands between the player and free control."""
-    mode = seen.scene.mode
+    mode, transcript = seen.scene.mode, report.transcript
+    # Then the line has said already to repeat the action, and one piece of advice is enough.
+    advises = report.stop_reason not in _BOUNDS
     if mode is Mode.UNKNOWN:
         yield "this screen is not decoded: trust the frame and use button_press"
     if battle := seen.battle:
@@ -79,11 +84,11 @@ def up_now(seen: Observation, transcript: list[str]) -> Iterator[str]:
     if seen.dialog:
         if not (transcript and transcript[-1].endswith(seen.dialog.text)):
             yield f"the box shows {quote(seen.dialog.text)}"
-        elif not seen.menu:
+        elif not seen.menu and advises:
             yield "the last box is still up: advance_dialog goes on"
     if seen.menu:
         yield _keyboard(seen.menu) if mode is Mode.NAMING else _menu(seen.menu)
-    elif not seen.dialog and not seen.scene.input_ready and mode is not Mode.UNKNOWN:
+    elif advises and not (seen.dialog or seen.scene.input_ready or mode is Mode.UNKNOWN):
         yield "the game is busy: advance_dialog waits for it"
 
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::chart::SCREEN;
-use super::goal::Goal;
+use super::goal::{Aim, Goal};
 use super::memory::RouteMemory;
 use super::search::{Planner, Range, Route};
 use crate::actions::driver::{Driver, STEADY_FRAMES};
@@ -133,7 +133,7 @@ impl<'a> Walker<'a> {
         'planned: loop {
             for (index, stride) in route.iter().enumerate() {
                 let pace = self.stride(d, stride)?;
-                if matches!(pace, Pace::Made | Pace::Changed) && self.goal.is_exit(stride) {
+                if matches!(pace, Pace::Made | Pace::Changed) && self.has_ended(stride) {
                     return Ok(());
                 }
                 let landed = || self.last.is_some_and(|now| is_at(&now, stride.to));
@@ -164,6 +164,13 @@ impl<'a> Walker<'a> {
             }
             return Ok(());
         }
+    }
+
+    /// A script that meets the player at the destination's door does not undo the arrival.
+    fn has_ended(&self, stride: &Stride) -> bool {
+        let is_led_in = |now: Player| now.map == self.goal.map && !is_at(&now, stride.to);
+        let enters = self.goal.aim == Aim::Anywhere && stride.warp.is_some();
+        self.goal.is_exit(stride) || (enters && self.last.is_some_and(is_led_in))
     }
 
     pub fn replan(&mut self, d: &mut Driver) -> Step<Vec<Stride>> {

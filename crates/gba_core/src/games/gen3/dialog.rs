@@ -150,14 +150,16 @@ impl<'a> Snapshot<'a> {
         let farthest = at.saturating_sub(LONGEST_BOX);
         let floor = (farthest..at).rev().find(ends).map_or(farthest, |end| end + 1);
         let seen = spelling(&lines);
-        let agrees = |&start: &u32| {
+        let printed_from = |start: u32| {
             let printed = self.m.bytes(start, (at - start) as usize).unwrap_or_default();
             current_box(printed, printed.len(), self.game.language)
-                .map_or(String::new(), |it| spelling(&it.lines))
-                == seen
+                .map_or(Vec::new(), |it| it.lines)
         };
-        // Ink that cannot be read is at least not nothing.
-        let unread = seen.is_empty() && !text_box.window.is_blank();
+        let agrees = |&start: &u32| spelling(&printed_from(start)) == seen;
+        // Ink that cannot be read is at least not nothing, if what lies before it is text at all.
+        let unread = seen.is_empty()
+            && !text_box.window.is_blank()
+            && !printed_from(floor).concat().contains(UNREADABLE);
         if let Some(start) = if unread { Some(floor) } else { (floor..=at).find(agrees) } {
             let mut dialog =
                 current_box(self.m.tail(start), (at - start) as usize, self.game.language)?;

@@ -129,6 +129,7 @@ fn looks(region: Region, map: &str, behaviour: u16, metatile: u16) -> Option<&'s
         (Kanto, 0x9A, _) | (Hoenn, 0xE4, _) => "bin",
         (Kanto, _, 0x2B8) if on("VermilionCity_Gym") => "bin",
         (Hoenn, _, 0x238 | 0x23B) if on("AbandonedShip") || on("SSTidal") => "bin",
+        (Hoenn, _, 0x22F | 0x28F) if on("LittlerootTown_") && map.ends_with("2F") => "clock",
         (Kanto, _, 0x31C | 0x32C) if on("PokemonMansion") => "statue",
         (Kanto, _, 0x32D) if on("CeladonCity_DepartmentStore") => "vending machine",
         (Kanto, 0x81 | 0x82, _) | (Hoenn, 0xE0..=0xE2 | 0xE5, _) => "shelf",
