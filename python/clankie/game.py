@@ -11,7 +11,7 @@ from clankie.body.local import LocalBody, StrPath
 from clankie.contracts import Action, ActionResult, Decision, Limits, Observation, View, actions
 from clankie.contracts.hidden import Inspection
 from clankie.contracts.observations import Boxed, Chart
-from clankie.contracts.parsing import parse_decision
+from clankie.contracts.parsing import parse_decision, parse_limits
 from clankie.emulator import Emulator, Source, Speed
 from clankie.errors import ClankieError
 from clankie.loop.memory import RunMemory
@@ -242,7 +242,7 @@ def open(  # noqa: A001
     seed: int | None = None,
     speed: Speed = "turbo",
     symbols: StrPath | None = None,
-    limits: Limits | None = None,
+    limits: Limits | str | None = None,
     checkpoint: str | None = None,
     checkpoint_dir: StrPath | None = None,
 ) -> Game:
@@ -259,7 +259,13 @@ def open(  # noqa: A001
     if checkpoint is not None and not (state is None and save is None):
         raise ClankieError("a checkpoint has its own state and save: give one or the other")
     body = LocalBody(
-        rom, state=state, save=save, seed=seed, speed=speed, symbols=symbols, limits=limits
+        rom,
+        state=state,
+        save=save,
+        seed=seed,
+        speed=speed,
+        symbols=symbols,
+        limits=parse_limits(limits),
     )
     if checkpoint is None:
         return Game(body)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 MINDS = """
-import ctypes, os, pathlib, sys, time
+import ctypes, os, pathlib, shutil, sys, time
 
 import trio
 
@@ -72,6 +72,14 @@ class Rude:
         if (HERE / "mended").exists():
             return WAIT
         raise RuntimeError("\\x1b[2J[red]no")
+
+
+class Spoils:
+    def decide(self, view):
+        for pictures in [*HERE.glob("out/**/.screenshots")]:
+            shutil.rmtree(pictures)
+            pictures.touch()
+        return WAIT
 
 
 class Gated:

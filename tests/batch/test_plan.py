@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clankie import ClankieError
+from clankie import ClankieError, _core
 from clankie.batch.jobs import TYPES
-from clankie.batch.plan import MAX_PLAN_BYTES, read_option, read_plan
+from clankie.batch.plan import MAX_PLAN_BYTES, MAX_RUNS, read_option, read_plan
 from clankie.emulator import PRACTICE_CARTRIDGE
 
 PLAN = '[[runs]]\nrom = "Pokémon.gba"\nmind = ["explorer", "random"]\nseed = [1, 2]\nturns = 5\n'
@@ -104,6 +104,25 @@ def test_a_bad_plan_names_its_cause(read, plan, cause):
     with pytest.raises(ClankieError, match=cause) as refusal:
         read(plan)
     assert str(refusal.value).isprintable()
+
+
+def test_a_plan_loads_its_cartridge_once_and_not_at_all_if_it_is_too_long(read, monkeypatch):
+    loaded, real = [], _core.Cartridge
+
+    class Counted(type):
+        def __instancecheck__(cls, value):
+            return isinstance(value, real)
+
+        def __call__(cls, image):
+            loaded.append(image)
+            return real(image)
+
+    monkeypatch.setattr(_core, "Cartridge", Counted("Cartridge", (), {}))
+    table = f'[[runs]]\nrom = "Pokémon.gba"\nturns = {[*range(1, 21)]}\n'
+    with pytest.raises(ClankieError, match="table 2"):
+        read(f"{table}{table}seed = {[*range(MAX_RUNS // 20)]}\n")
+    assert not loaded
+    assert (len(read(table)), len(loaded)) == (20, 1)
 
 
 def test_a_task_may_hold_what_people_paste(read):

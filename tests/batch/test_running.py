@@ -97,6 +97,13 @@ def test_a_failed_run_stays_until_it_is_asked_for_again(desk):
     assert len([*(desk.out / failure["folder"]).glob("*-run-*.jsonl")]) == 1
 
 
+def test_a_run_that_lost_journal_records_is_told_of(desk):
+    desk.write({"mind": "own:Spoils", "turns": 2})
+    done = desk.clankie("batch", desk.plan, "--out", desk.out)
+    assert "1 of the runs lost journal records" in done.stderr
+    assert [row["recordsLost"] for row in desk.lines()] == [1]
+
+
 def test_runs_that_wait_overlap_up_to_their_providers_limit(desk):
     desk.write({"mind": "own:Meets", "provider": "acme", "seed": [1, 2, 3, 4, 5], "turns": 1})
     desk.run("--jobs", 1, "--per-provider", 5, "--per-provider", "acme=2")

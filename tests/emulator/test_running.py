@@ -195,14 +195,28 @@ def test_threads_may_share_one_emulator():
     assert shared.save_state() == alone.save_state()
 
 
+def test_no_other_thread_comes_into_a_long_run():
+    shared, seen = Emulator(), set()
+    with ThreadPoolExecutor(2) as pool:
+        runs = [pool.submit(shared.run, 20_000) for _ in range(2)]
+        while not all(run.done() for run in runs):
+            seen |= {shared.frame, shared.fork().frame}
+    assert seen | {0, 20_000, shared.frame} == {0, 20_000, 40_000}
+
+
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
 def test_a_long_run_can_be_interrupted():
     emulator = Emulator()
-    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+
+    def look_and_stop(*_):
+        raise KeyboardInterrupt(emulator.frame)
+
+    before = signal.signal(signal.SIGALRM, look_and_stop)
     try:
         signal.setitimer(signal.ITIMER_REAL, 0.05)
         with pytest.raises(KeyboardInterrupt):
             emulator.run(2**31)
     finally:
         signal.signal(signal.SIGALRM, before)
-    assert 0 < emulator.frame < 2**31
+    with ThreadPoolExecutor(1) as pool:
+        assert 0 < pool.submit(lambda: emulator.frame).result() < 2**31

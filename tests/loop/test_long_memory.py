@@ -46,6 +46,16 @@ def test_a_pinned_note_comes_up_only_where_it_is_pinned(game):
     assert "pond" not in str(game.view())
 
 
+def test_a_notes_place_is_matched_without_case_or_accents(game):
+    write(
+        game,
+        "town",
+        "mind the pond",
+        place=game.observe().overworld.place.lower().replace("a", "á").replace("e", "é"),
+    )
+    assert "pond" in str(game.view())
+
+
 def test_places_talk_and_story_are_remembered_and_what_is_lost_is_counted(game, monkeypatch):
     guided(game, "starter")
     assert game.recall("story").splitlines()[0].startswith("story: reached left_home in ")

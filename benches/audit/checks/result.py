@@ -126,7 +126,7 @@ def _stop(turn: Turn) -> None:
         case "transition":
             true = trace.lost_controls
         case "no_response":
-            field_move = turn.result.walk and turn.result.walk.passages
+            field_move = bool(turn.result.walk and turn.result.walk.passages)
             true = bool(trace.confirmations) and free and (field_move or not trace.passages)
         case "warped":
             true = bool(trace.maps) or (trace.lost_controls and was.spot != turn.now.spot)

@@ -5,7 +5,6 @@ import itertools
 import json
 import math
 import re
-import sys
 import tempfile
 import tomllib
 import unicodedata
@@ -17,6 +16,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.alias_generators import to_snake
 
+from clankie._support.extras import import_from
 from clankie._support.files import expanded
 from clankie._support.textfiles import read_text
 from clankie.batch.jobs import FILES, NOT_IN_A_BATCH, TYPES, Job, JobMaker
@@ -46,8 +46,7 @@ def read_plan(path: Path, max_cost: float | None = None) -> list[Job]:
     """The plan's folder is added to the places where minds are imported from."""
     text = read_text(path, MAX_PLAN_BYTES)
     home = expanded(path).absolute().parent
-    if str(home) not in sys.path:
-        sys.path.append(str(home))
+    import_from(home)
     where = ""
     try:
         maker, jobs, tables = JobMaker(home), list[Job](), list[list[dict[str, Any]]]()

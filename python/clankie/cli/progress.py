@@ -135,6 +135,8 @@ def _outcome(run: Run) -> str:
     match run.outcome:
         case RunOutcome.MILESTONE_REACHED:
             return f"reached {run.milestones[-1]}"
+        case RunOutcome.GOAL_REACHED:
+            return "reached its goal"
         case RunOutcome.BUDGET_EXHAUSTED:
             limit = run.limit or "turns"
             option = "--turns" if limit == "turns" else f"--max-{limit}"

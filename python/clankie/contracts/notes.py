@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from clankie._support.names import folded
 from clankie.contracts.actions import Coordinate, Name
 from clankie.contracts.base import Request
 from clankie.contracts.observations import Overworld
@@ -35,7 +36,7 @@ class Note(Request):
 
     def comes_up(self, world: Overworld) -> bool:
         at = world.position
-        if not self.place or self.place.casefold() not in (at.map_id, world.place.casefold()):
+        if not self.place or folded(self.place) not in (at.map_id, folded(world.place)):
             return False
         if self.x is None or self.y is None:
             return True

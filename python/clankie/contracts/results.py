@@ -69,6 +69,9 @@ class StopReason(Word):
     UNCONFIRMED = "unconfirmed"
 
 
+OUT_OF_BUDGET = (StopReason.INPUT_BOUND_REACHED, StopReason.FRAME_BOUND_REACHED)
+
+
 class RefusalCode(Word):
     INPUT_BOUND_EXCEEDED = "input_bound_exceeded"
     FRAME_BOUND_EXCEEDED = "frame_bound_exceeded"

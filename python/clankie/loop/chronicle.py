@@ -1,10 +1,10 @@
 """What the harness remembers of a whole game, a line for each thing, and the search over it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from clankie._support.names import folded
 from clankie.contracts import Action, Observation, RefusalCode, Status
 from clankie.contracts.results import Report
 from clankie.contracts.text import quote
@@ -54,9 +54,9 @@ class Chronicle:
 
 def search(query: str, lines: Iterable[str], dropped: int) -> str:
     """The lines with most of the query's words, and of those the last."""
-    wanted = set(re.findall(r"\w+", _folded(query)))
+    wanted = set(re.findall(r"\w+", folded(query)))
     scored = [
-        (sum(word in text for word in wanted), line) for line in lines for text in [_folded(line)]
+        (sum(word in text for word in wanted), line) for line in lines for text in [folded(line)]
     ]
     best = max((score for score, _ in scored), default=0)
     found = [line for score, line in scored if score == best > 0]
@@ -66,11 +66,6 @@ def search(query: str, lines: Iterable[str], dropped: int) -> str:
     if dropped:
         answer.append(f"{dropped} old lines have been forgotten")
     return "\n".join(answer)
-
-
-def _folded(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return re.sub("[\u0300-\u036f]", "", letters)
 
 
 def _obstacle(report: Report) -> str | None:

@@ -3,11 +3,11 @@
 import importlib
 import inspect
 import pkgutil
-import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, cast
 
+from clankie._support.extras import import_from
 from clankie.contracts import Mind
 from clankie.contracts.speech import Voice
 from clankie.errors import ClankieError
@@ -78,8 +78,8 @@ def _resolve(name: str, role: str) -> object:
     if ":" not in name:
         raise ClankieError(f"no {role} is called {name!r}: use {_NAMES[role]}")
     # An installed command, unlike `python`, does not look in the working directory.
-    if not name.startswith("clankie.") and (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
+    if not name.startswith("clankie."):
+        import_from(Path.cwd())
     importlib.invalidate_caches()
     try:
         return pkgutil.resolve_name(name)

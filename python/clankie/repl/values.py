@@ -1,11 +1,11 @@
 """Numbers, pointers and text in memory."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from clankie._support.names import folded
 from clankie.emulator import WORK_RAM
 from clankie.errors import ClankieError
 from clankie.repl.layout import Address, Layout, Place, Where
@@ -69,8 +69,8 @@ def search_text(layout: Layout, text: str) -> Listing:
     """Case and accents do not count, and a space stands for a line break too."""
     if not isinstance(text, str) or not text.strip():
         raise ClankieError(f"give the words to look for, not {text!r}")
-    glyphs = [_folded(layout.text(bytes([code]))) for code in range(256)]
-    pattern = re.compile(_spelling(_folded(text), glyphs))
+    glyphs = [_plain(layout.text(bytes([code]))) for code in range(256)]
+    pattern = re.compile(_spelling(_plain(text), glyphs))
     emulator, rows = layout.emulator, []
     for start, size in (*WORK_RAM, (_ROM, emulator.cartridge.size)):
         for match in pattern.finditer(emulator.read(start, size)):
@@ -97,9 +97,8 @@ def _spelling(text: str, glyphs: list[str]) -> bytes:
     return b"".join(map(part, re.findall("|".join([*long, "."]), text, re.DOTALL)))
 
 
-def _folded(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.translate(_PLAIN_MARKS).casefold())
-    return re.sub(r"\s+", " ", "".join(c for c in letters if not unicodedata.combining(c)))
+def _plain(text: str) -> str:
+    return re.sub(r"\s+", " ", folded(text.translate(_PLAIN_MARKS)))
 
 
 def _text_at(layout: Layout, address: int, most: int) -> str:

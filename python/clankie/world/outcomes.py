@@ -1,11 +1,12 @@
 """Actions in the wire's terms, and its outcomes as reports. Silence is never read as success."""
 
-import unicodedata
 from typing import Any
 
+from clankie._support.names import folded
 from clankie.contracts import Action, EnterText, Observation, SelectMenuEntry, WalkTo
 from clankie.contracts.observations import Entry, Point
 from clankie.contracts.results import (
+    OUT_OF_BUDGET,
     Refusal,
     RefusalCode,
     Report,
@@ -18,7 +19,6 @@ from clankie.contracts.results import (
 from clankie.world import wire
 from clankie.world.views import unbordered
 
-_BOUNDS = (StopReason.INPUT_BOUND_REACHED, StopReason.FRAME_BOUND_REACHED)
 _READ_THROUGH = (
     StopReason.DIALOG_CLOSED,
     StopReason.CHOICE_OPEN,
@@ -26,10 +26,10 @@ _READ_THROUGH = (
     StopReason.BATTLE_ENDED,
     StopReason.SCRIPT_RELEASED,
 )
-_READING_STOPPED = (*_BOUNDS, StopReason.CHOICE_UNLISTED, StopReason.SCRIPT_HOLDING)
-_TYPING_STOPPED = (*_BOUNDS, StopReason.SCREEN_CLOSED, StopReason.INPUT_NOT_REGISTERED)
-_CHOOSING_STOPPED = (*_BOUNDS, StopReason.MENU_CLOSED, StopReason.CURSOR_STALLED)
-_WALK_STOPPED = (*_BOUNDS, StopReason.BATTLE, StopReason.TRANSITION)
+_READING_STOPPED = (*OUT_OF_BUDGET, StopReason.CHOICE_UNLISTED, StopReason.SCRIPT_HOLDING)
+_TYPING_STOPPED = (*OUT_OF_BUDGET, StopReason.SCREEN_CLOSED, StopReason.INPUT_NOT_REGISTERED)
+_CHOOSING_STOPPED = (*OUT_OF_BUDGET, StopReason.MENU_CLOSED, StopReason.CURSOR_STALLED)
+_WALK_STOPPED = (*OUT_OF_BUDGET, StopReason.BATTLE, StopReason.TRANSITION)
 Facts = dict[str, Any]
 REPLACED = "the game was replaced or taken over since the view that this was decided on"
 
@@ -68,14 +68,9 @@ def encode(action: Action, seen: Observation) -> dict[str, Any]:
 def _entry(action: SelectMenuEntry, seen: Observation) -> Entry | None:
     if seen.menu is None:
         return None
-    name = _bare(action.entry_id)
-    alike = (entry for entry in seen.menu.entries if name in (_bare(entry.id), _bare(entry.label)))
+    name = folded(action.entry_id.strip())
+    alike = (it for it in seen.menu.entries if name in (folded(it.id), folded(it.label.strip())))
     return seen.menu.entry(action.entry_id) or next(alike, None)
-
-
-def _bare(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.strip().casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def report(action: Action, ran: wire.Ran, before: Observation, after: Observation) -> Report:

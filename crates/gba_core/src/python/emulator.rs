@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
@@ -15,6 +17,8 @@ use crate::emulator::{self, Cartridge, Emulator, Engine, HEIGHT, Hit, Speed, WID
 
 /// A long run looks for Ctrl-C this often.
 const FRAMES_BETWEEN_SIGNALS: u32 = 256;
+/// Between looks at whether another thread's long run has ended.
+const PAUSE: Duration = Duration::from_millis(1);
 
 type HitFields = (usize, u64, Option<u32>, u32, u32, [u32; 15]);
 
@@ -63,21 +67,86 @@ impl PyCartridge {
 }
 
 #[pyclass(name = "Emulator", module = "clankie._core", frozen)]
-pub struct PyEmulator(pub(super) Mutex<Emulator>);
+pub struct PyEmulator {
+    pub(super) emulator: Mutex<Emulator>,
+    /// Whose long run is under way. That lets go of `emulator` now and then, for signal handlers
+    /// and `os.fork`, and other threads must not come in between. Locked only inside `emulator`.
+    runner: Mutex<Option<Caller>>,
+}
+
+/// A process and its thread. A child process waits for none of its parent's.
+type Caller = (u32, ThreadId);
+
+fn caller() -> Caller {
+    (std::process::id(), thread::current().id())
+}
+
+impl From<Emulator> for PyEmulator {
+    fn from(emulator: Emulator) -> Self {
+        Self { emulator: Mutex::new(emulator), runner: Mutex::new(None) }
+    }
+}
 
 impl PyEmulator {
     /// Lends the emulator to `work`, with the GIL released.
     pub(super) fn with<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&mut Emulator) -> T + Send,
+        mut work: impl FnOnce(&mut Emulator) -> T + Send,
     ) -> T {
-        detached(py, || work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
+        loop {
+            let tried = detached(py, || {
+                let mut emulator = self.emulator.lock().unwrap_or_else(PoisonError::into_inner);
+                if self.is_taken() { Err(work) } else { Ok(work(&mut emulator)) }
+            });
+            match tried {
+                Ok(done) => return done,
+                Err(undone) => work = undone,
+            }
+            py.detach(|| thread::sleep(PAUSE));
+        }
     }
 
     /// For work too brief to be worth releasing the GIL.
     pub(super) fn lock(&self, py: Python) -> MutexGuard<'_, Emulator> {
-        self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+        loop {
+            let emulator =
+                self.emulator.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+            if !self.is_taken() {
+                return emulator;
+            }
+            drop(emulator);
+            py.detach(|| thread::sleep(PAUSE));
+        }
+    }
+
+    fn runner(&self) -> MutexGuard<'_, Option<Caller>> {
+        self.runner.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_taken(&self) -> bool {
+        self.runner().is_some_and(|(process, thread)| {
+            let (our_process, our_thread) = caller();
+            process == our_process && thread != our_thread
+        })
+    }
+
+    fn run_long(&self, py: Python, mut frames: u32, buttons: Buttons) -> PyResult<()> {
+        let outer = self.with(py, |_| self.runner().replace(caller()));
+        let mut calm = Ok(());
+        while frames > FRAMES_BETWEEN_SIGNALS && calm.is_ok() {
+            self.with(py, |emulator| emulator.run_unseen(FRAMES_BETWEEN_SIGNALS, buttons));
+            frames -= FRAMES_BETWEEN_SIGNALS;
+            calm = py.check_signals();
+        }
+        let finish = calm.is_ok();
+        self.with(py, |emulator| {
+            *self.runner() = outer;
+            if finish {
+                emulator.run(frames, buttons);
+            }
+        });
+        calm
     }
 }
 
@@ -87,7 +156,7 @@ impl PyEmulator {
     fn new(py: Python, cartridge: &PyCartridge, speed: &str) -> PyResult<Self> {
         let speed =
             choose("speed", speed, &[("turbo", Speed::Turbo), ("accurate", Speed::Accurate)])?;
-        Ok(Self(Mutex::new(detached(py, || Emulator::new(cartridge.0.clone(), speed))?)))
+        Ok(detached(py, || Emulator::new(cartridge.0.clone(), speed))?.into())
     }
 
     #[getter]
@@ -138,12 +207,10 @@ impl PyEmulator {
         self.lock(py).run_unseen(1, Buttons::from_bits_truncate(buttons));
     }
 
-    fn run(&self, py: Python, mut frames: u32, buttons: Vec<String>) -> PyResult<()> {
+    fn run(&self, py: Python, frames: u32, buttons: Vec<String>) -> PyResult<()> {
         let buttons = buttons.into_iter().map(|name| button(&name)).collect::<PyResult<_>>()?;
-        while frames > FRAMES_BETWEEN_SIGNALS {
-            self.with(py, |emulator| emulator.run_unseen(FRAMES_BETWEEN_SIGNALS, buttons));
-            frames -= FRAMES_BETWEEN_SIGNALS;
-            py.check_signals()?;
+        if frames > FRAMES_BETWEEN_SIGNALS {
+            return self.run_long(py, frames, buttons);
         }
         self.with(py, |emulator| emulator.run(frames, buttons));
         Ok(())
@@ -216,7 +283,7 @@ impl PyEmulator {
     }
 
     fn fork(&self, py: Python) -> PyResult<Self> {
-        Ok(Self(Mutex::new(self.with(py, Emulator::fork)?)))
+        Ok(self.with(py, Emulator::fork)?.into())
     }
 }
 

@@ -81,7 +81,7 @@ impl PyStepper {
         let tasks = (self.emulators.iter().zip(choices))
             .zip(discoveries.iter_mut().zip(&mut readings))
             .map(|((emulator, choice), (discoveries, reading))| Task {
-                emulator: &emulator.get().0,
+                emulator: &emulator.get().emulator,
                 buttons: choice.map(|index| self.actions[index]),
                 rows: rows.iter_mut().filter_map(Iterator::next).collect(),
                 decoding: game.map(|game| Decoding { game, discoveries, reading }),

@@ -74,7 +74,7 @@ def line_plot(
             yield _text(across(x), _BOTTOM + 17, "middle", compact(x))
         yield _text((_LEFT + _RIGHT) / 2, _HEIGHT - 4, "middle", x_label)
         if y_label:
-            label = _text(-(_TOP + _BOTTOM) / 2, 10, "middle", y_label)
+            label = _text(-(_TOP + _BOTTOM) / 2, -8, "middle", y_label)
             yield Markup('<g transform="rotate(-90)">{}</g>').format(label)
         for x, name in marks:
             yield Markup(
@@ -85,14 +85,15 @@ def line_plot(
             path = " ".join(f"{across(x)},{up(y)}" for x, y in line)
             yield Markup('<polyline style="{}" points="{}"/>').format(_colour(index), path)
 
+    margin = 24 if y_label else 0
     keys = (
         Markup('<span class="key" style="{}">{}</span>').format(_colour(index), name)
         for index, name in enumerate(lines)
     )
     return Markup(
         '<figure class="card plot"><figcaption><h3>{0}</h3>{1}</figcaption>'
-        '<svg viewBox="0 0 {2} {3}" role="img" aria-label="{0}">{4}</svg></figure>'
-    ).format(title, Markup().join(keys), _WIDTH, _HEIGHT, Markup().join(shapes()))
+        '<svg viewBox="{5} 0 {2} {3}" role="img" aria-label="{0}">{4}</svg></figure>'
+    ).format(title, Markup().join(keys), _WIDTH + margin, _HEIGHT, Markup().join(shapes()), -margin)
 
 
 def _step(span: float, *, whole: bool) -> float:

@@ -1,9 +1,9 @@
 """What a scenario asks for, as tests of the decoded game."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from clankie._support.names import folded
 from clankie.contracts import Observation
 
 Test = Callable[[Observation, Observation], bool]
@@ -76,7 +76,7 @@ def map_of(seen: Observation) -> str | None:
 
 
 def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+    return "".join(filter(str.isalnum, folded(name)))
 
 
 def _held(seen: Observation, item: str) -> int:

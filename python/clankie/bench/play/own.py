@@ -1,7 +1,6 @@
 """A user's own suite, read from TOML."""
 
 import pkgutil
-import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
+from clankie._support.extras import import_from
 from clankie._support.files import expanded
 from clankie._support.textfiles import read_text
 from clankie.bench.play import goals, suite
@@ -63,7 +63,7 @@ class Written(Request):
 def read_suite(path: Path) -> tuple[Scenario, ...]:
     """States and modules are looked for beside the file."""
     text, home = read_text(path, MAX_SUITE_BYTES), expanded(path).absolute().parent
-    sys.path += [folder for folder in (str(home), str(Path.cwd())) if folder not in sys.path]
+    import_from(home, Path.cwd())
     scenarios: dict[str, Scenario] = {}
     where = ""
     try:

@@ -1,10 +1,15 @@
 """The bundled suites, by number and by game."""
 
+from collections.abc import Mapping, Sequence
+
 from clankie import _core
 from clankie.bench.play import opening, whole_game
 from clankie.bench.play.scenario import Scenario
 
-SUITES = {"1": opening.SCENARIOS, "2": whole_game.SCENARIOS}
+SUITES: dict[str, Mapping[str, Sequence[Scenario]]] = {
+    "1": opening.SCENARIOS,
+    "2": whole_game.SCENARIOS,
+}
 
 
 def reference(game: str, scenario: Scenario) -> str:

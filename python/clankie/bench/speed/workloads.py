@@ -153,7 +153,7 @@ def _by_saving(name: str, scene: _Scene, trial: LocalBody, approach: Inputs) -> 
 
 def _back_up(trial: LocalBody, approach: Inputs) -> Inputs:
     """Go to the last moment of the approach at which the player is free. Gives the next press."""
-    state, opener = trial.emulator.save_state(), ()
+    state, opener = trial.emulator.save_state(), tuple[str, ...]()
     for frames, buttons in approach:
         if buttons and trial.look().observation.free:
             state, opener = trial.emulator.save_state(), buttons

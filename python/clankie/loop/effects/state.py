@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from clankie.contracts.observations import Bag, Menu, Mode, Observation, Party, Phase
-from clankie.contracts.results import Report, StopReason
+from clankie.contracts.results import OUT_OF_BUDGET, Report
 from clankie.contracts.text import entry_text, member_text, opponent_text, quote
-
-_BOUNDS = (StopReason.FRAME_BOUND_REACHED, StopReason.INPUT_BOUND_REACHED)
 
 _ENTRIES_SHOWN = 8
 
@@ -73,7 +71,7 @@ def up_now(seen: Observation, report: Report) -> Iterator[str]:
     """What stands between the player and free control."""
     mode, transcript = seen.scene.mode, report.transcript
     # Then the line has said already to repeat the action, and one piece of advice is enough.
-    advises = report.stop_reason not in _BOUNDS
+    advises = report.stop_reason not in OUT_OF_BUDGET
     if mode is Mode.UNKNOWN:
         yield "this screen is not decoded: trust the frame and use button_press"
     if battle := seen.battle:

@@ -20,14 +20,14 @@ from clankie.contracts import (
     WalkTo,
 )
 from clankie.contracts.observations import Overworld, Point
+from clankie.contracts.results import OUT_OF_BUDGET
 from clankie.minds.explorer.chart import Chart, Tile
 
-_BOUNDS = (StopReason.FRAME_BOUND_REACHED, StopReason.INPUT_BOUND_REACHED)
 # A goal is dropped once its strikes reach the limit. Being interrupted is hardly a strike.
 _GIVE_UP = 12
 _STRIKES = {
     StopReason.BATTLE: 1,
-    **dict.fromkeys(_BOUNDS, 1),
+    **dict.fromkeys(OUT_OF_BUDGET, 1),
     StopReason.TRANSITION: 6,
     StopReason.STATE_CHANGED: 6,
     StopReason.NO_RESPONSE: 6,
@@ -92,7 +92,11 @@ class Roamer:
         goal, self._pursued = self._pursued, None
         if goal and last:
             strikes = _STRIKES.get(last.stop_reason, _GIVE_UP) if last.stop_reason else _GIVE_UP
-            if isinstance(goal.action, Interact) and seen.dialog and last.stop_reason in _BOUNDS:
+            if (
+                isinstance(goal.action, Interact)
+                and seen.dialog
+                and last.stop_reason in OUT_OF_BUDGET
+            ):
                 strikes = _GIVE_UP  # It was the talk that ran long, not the walk.
             self._strikes[goal.key] += strikes
             if last.stop_reason is StopReason.TRANSITION and seen.overworld:

@@ -11,10 +11,10 @@ from clankie.contracts import (
     Mode,
     PastTurn,
     Status,
-    StopReason,
     View,
 )
 from clankie.contracts.observations import Menu
+from clankie.contracts.results import OUT_OF_BUDGET
 from clankie.minds.explorer import Explorer
 from clankie.minds.guide.answers import answer
 from clankie.minds.guide.care import Care
@@ -25,7 +25,6 @@ from clankie.minds.guide.player import Player, health
 from clankie.minds.guide.side_tasks import SideTask
 from clankie.minds.guide.walkthroughs import walkthrough
 
-_BOUNDS = (StopReason.FRAME_BOUND_REACHED, StopReason.INPUT_BOUND_REACHED)
 _BATTLE_MENUS = ("battle-action-menu", "battle-move-menu")
 _SHOP_MENUS = ("shop-menu", "shop-list")
 
@@ -79,7 +78,7 @@ class Guide:
     def _next_action(self, view: View, player: Player, last: PastTurn | None) -> Action | None:
         seen = player.seen
         asks = seen.menu is not None and seen.scene.input_ready
-        if last and last.stop_reason in _BOUNDS and isinstance(last.action, Action):
+        if last and last.stop_reason in OUT_OF_BUDGET and isinstance(last.action, Action):
             walking = last.action.kind in ("walk_to", "travel_to", "interact", "heal")
             if not (walking and seen.free):
                 return last.action

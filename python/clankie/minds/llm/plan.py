@@ -3,16 +3,16 @@
 import ast
 from collections import deque
 
-from clankie.contracts import Action, Mode, Observation, Status, StopReason, UseMove, View
+from clankie.contracts import Action, Mode, Observation, Status, UseMove, View
 from clankie.contracts.actions import CATALOGUE, CheckpointAction
 from clankie.contracts.mind import HISTORY_TURNS
 from clankie.contracts.parsing import parse_action, reading_on
+from clankie.contracts.results import OUT_OF_BUDGET
 from clankie.errors import ClankieError
 
 # With the answer's own action, a plan's turns all fit in the next view's history.
 MAX_STEPS = HISTORY_TURNS - 1
 _MAX_CHARACTERS = 1000
-_OUT_OF_BUDGET = (StopReason.INPUT_BOUND_REACHED, StopReason.FRAME_BOUND_REACHED)
 _LOW_HEALTH = 1 / 3
 
 Step = Action | CheckpointAction
@@ -45,7 +45,7 @@ class Plan:
         return step
 
     def _unfinished(self, view: View) -> bool:
-        if view.history and view.history[-1].stop_reason in _OUT_OF_BUDGET:
+        if view.history and view.history[-1].stop_reason in OUT_OF_BUDGET:
             return True
         return isinstance(self._last, UseMove) and view.observation.battle is not None
 
@@ -58,7 +58,7 @@ class Plan:
             return "a person spoke"
         if self._taken == MAX_STEPS:
             return f"a plan lasts {MAX_STEPS} turns"
-        if again and past.stop_reason in _OUT_OF_BUDGET:
+        if again and past.stop_reason in OUT_OF_BUDGET:
             return None
         if past.status is not Status.COMPLETED:
             return "the last step was not completed"
