@@ -166,3 +166,14 @@ def test_the_prompt_plays_undoes_and_explains(tmp_path, monkeypatch):
     assert "ClankieError: cannot undo 1" in done.stderr
     assert "ClankieError: bad button_press" in done.stderr
     assert "Traceback" not in done.stdout + done.stderr
+
+
+def test_limits_hold_in_a_run_and_at_the_prompt():
+    done = clankie("play", "--limits", "3,40", "--turns", "5", "--json")
+    header, *turns, _ = read_journal(Path(json.loads(done.stdout)["journal"]))
+    assert [*header["start"]["limits"].values()] == [3, 40]
+    assert 0 < json.loads(done.stdout)["frames"] <= 40 * len(turns)
+    done = clankie("repl", "--limits", "3,40", input="game.wait(41)\ngame.wait(40)")
+    assert "limit is 40" in done.stdout
+    assert "[completed; inputs 0, frames 40]" in done.stdout
+    assert "PRESSES,FRAMES" in clankie("repl", "--limits", "3").stderr

@@ -129,7 +129,7 @@ impl Machine {
         // the timing that the context is prepared for, and `code` keeps them valid. The probes
         // are not touched meanwhile, and the shim writes only to their cells.
         unsafe {
-            shim_run_frame(self.handle, buttons.bits(), picture, entries.as_ref(), trace.as_ref())
+            shim_run_frame(self.handle, buttons.bits(), picture, entries.as_ref(), trace.as_ref());
         };
         if code.is_some() {
             drop(code);

@@ -118,7 +118,7 @@ impl Line {
         // All ones where the pixels mix.
         let mut mixes = [0u32; WIDTH];
         for (x, mixes) in mixes.iter_mut().enumerate() {
-            let both = kinds[x] / kind::UPPER & self.under.kinds[x] / kind::LOWER & 1;
+            let both = (kinds[x] / kind::UPPER) & (self.under.kinds[x] / kind::LOWER) & 1;
             *mixes = u32::from(both).wrapping_neg();
             below[x] = colours[usize::from(beneath[x]) % 1024].to_le_bytes();
         }
@@ -132,7 +132,7 @@ impl Line {
         }
         if scene.fades(span) {
             for (x, pixel) in result.iter_mut().enumerate() {
-                let is_late = (kinds[x] & kind::FADES_LATE != 0) & (mixes[x] == 0);
+                let is_late = kinds[x] & kind::FADES_LATE != 0 && mixes[x] == 0;
                 *pixel = pick(is_late, faded(*pixel, scene.effect, fade.into()), *pixel);
             }
         }
@@ -176,7 +176,7 @@ fn write(row: &mut [u8; 3 * WIDTH], span: &Span, colour: impl Fn(usize) -> u32) 
     const RUN: usize = 16;
     let mut x = span.pixels.start;
     while x < span.pixels.end.min(WIDTH - RUN) {
-        let bytes = &mut row[3 * x..][..3 * RUN + 1];
+        let bytes = &mut row[3 * x..][..=3 * RUN];
         for at in 0..RUN {
             bytes[3 * at..][..4].copy_from_slice(&colour(x + at).to_le_bytes());
         }

@@ -47,9 +47,9 @@ impl Strip {
             return self.latest;
         }
         let (wide, tall) = (usize::from(control >> 14 & 1), usize::from(control >> 15));
-        let first = usize::from(control >> 8 & 0x1F) + ((row / 32 & tall) << wide);
+        let first = usize::from(control >> 8 & 0x1F) + (((row / 32) & tall) << wide);
         let starts =
-            [0, 1].map(|next| 0x800 * (first + (column / 32 + next & wide)) + 64 * (row % 32));
+            [0, 1].map(|next| 0x800 * (first + ((column / 32 + next) & wide)) + 64 * (row % 32));
         let both = starts.map(|start| *vram[start..].first_chunk::<64>().expect("video memory"));
         let entries = both.as_flattened().as_chunks().0[column % 32..].first_chunk::<COLUMNS>();
         let (base, entries) = (

@@ -76,9 +76,10 @@ impl Compute for Arm64 {
 
     fn shift_by_register(&mut self, kind: Shift, to: Reg, by: Reg, live: Live) {
         if live.carry {
-            match kind {
-                Shift::Left => arm64!(self; neg w15, W(by)),
-                _ => arm64!(self; sub w15, WSP(by), 1),
+            if let Shift::Left = kind {
+                arm64!(self; neg w15, W(by));
+            } else {
+                arm64!(self; sub w15, WSP(by), 1);
             }
             // A shift by zero keeps the carry.
             arm64!(self

@@ -24,12 +24,12 @@ impl Arm64 {
             (true, Width::Half, false) => arm64!(self; ldrh W(register), [XSP(base), x15]),
             (true, Width::Half, true) => arm64!(self; ldrsh W(register), [XSP(base), x15]),
             (true, Width::Word | Width::Words, _) => {
-                arm64!(self; ldr W(register), [XSP(base), x15])
+                arm64!(self; ldr W(register), [XSP(base), x15]);
             }
             (false, Width::Byte, _) => arm64!(self; strb W(register), [XSP(base), x15]),
             (false, Width::Half, _) => arm64!(self; strh W(register), [XSP(base), x15]),
             (false, Width::Word | Width::Words, _) => {
-                arm64!(self; str W(register), [XSP(base), x15])
+                arm64!(self; str W(register), [XSP(base), x15]);
             }
         }
     }

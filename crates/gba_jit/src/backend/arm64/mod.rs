@@ -10,6 +10,8 @@
 //! | `w21`, `w22`, `w23` | `Context::result`, `carry` and `overflow` |
 //! | `x24` | the address of `Context::registers` |
 //! | `x25`, `x26`, `x27`, `x28` | the addresses of EWRAM, IWRAM, ROM and the cache |
+// Both are in what `dynasm!` expands to.
+#![allow(clippy::unnecessary_semicolon, clippy::cast_lossless)]
 
 use super::{Backend, Stream};
 use crate::front::thumb::Operand;
