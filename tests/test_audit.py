@@ -10,7 +10,7 @@ import pytest
 import clankie
 from audit.auditor import Auditor
 from audit.campaign import Campaign
-from audit.witnesses.printers import passage
+from audit.witnesses.printers import ENGLISH
 from clankie.contracts import actions
 from clankie.minds import load_mind
 
@@ -166,7 +166,10 @@ def test_a_clause_that_no_check_knows_is_counted():
 
 def test_a_passage_ends_at_a_break_and_not_in_a_codes_arguments():
     # A, a tune whose number looks like a break, a new line, B, a scroll, C
-    assert passage(bytes([0xBB, 0xFC, 0x0B, 0xFB, 0x01, 0xFE, 0xBC, 0xFA, 0xBD, 0xFF])) == ("AB", 8)
+    assert ENGLISH.passage(bytes([0xBB, 0xFC, 0x0B, 0xFB, 0x01, 0xFE, 0xBC, 0xFA, 0xBD, 0xFF])) == (
+        "AB",
+        8,
+    )
 
 
 def test_the_command_reports_and_keeps_contact_sheets(tmp_path):

@@ -184,6 +184,11 @@ void turbo_resume(struct Machine*);
 void turbo_settle(struct Machine*);
 bool turbo_skip_mixer(struct Machine*);
 
+/* DMAs that hold up the CPU for some `cycles` each, a line apart, from the cycle count `first`. */
+struct Stalls {
+	int32_t count, first, cycles;
+};
+struct Stalls video_skip_effect(struct Machine*);
 uint32_t video_deadline(const struct Machine*);
 void video_resume(struct Machine*);
 void video_catch_up(struct Machine*);

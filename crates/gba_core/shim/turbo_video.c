@@ -6,9 +6,12 @@
 /* For its _startHblank and _startHdraw, which are static. */
 #include "gba/video.c"
 
+#include <mgba-util/math.h>
+
 #define LINES GBA_VIDEO_VERTICAL_PIXELS
 #define NEEDS_HBLANK 1
 #define NEEDS_LINE 2 /* The line's number is in the byte above. */
+#define ONLY_FOR_DMA 4
 
 static uint32_t line_start(const struct GBAVideo* video) {
 	return video->event.when - (video->event.callback == _startHblank ? VIDEO_HDRAW_LENGTH : VIDEO_HORIZONTAL_LENGTH);
@@ -53,15 +56,25 @@ void video_catch_up(struct Machine* m) {
 	pass(m, (int32_t) (now(m) - m->video_wake.when) < 0 ? now(m) : m->video_wake.when - 1);
 }
 
-static uint32_t needs(const struct Machine* m) {
-	GBARegisterDISPSTAT status = m->gba.memory.io[GBA_REG(DISPSTAT)];
-	bool hblank = GBARegisterDISPSTATIsHblankIRQ(status) && !ignores_hblank(m);
+/* A bit for each channel that H-blanks start. */
+static unsigned line_channels(const struct Machine* m) {
+	unsigned channels = 0;
 	for (int i = 0; i < 4; ++i) {
 		GBADMARegister dma = m->gba.memory.dma[i].reg;
 		int timing = GBADMARegisterGetTiming(dma);
-		hblank |= GBADMARegisterIsEnable(dma) && (timing == GBA_DMA_TIMING_HBLANK || (i == 3 && timing == GBA_DMA_TIMING_CUSTOM));
+		channels |= (GBADMARegisterIsEnable(dma) && (timing == GBA_DMA_TIMING_HBLANK || (i == 3 && timing == GBA_DMA_TIMING_CUSTOM))) << i;
 	}
-	return (hblank ? NEEDS_HBLANK : 0) | (GBARegisterDISPSTATIsVcounterIRQ(status) ? NEEDS_LINE | (status & 0xFF00) : 0);
+	return channels;
+}
+
+static uint32_t needs(const struct Machine* m) {
+	GBARegisterDISPSTAT status = m->gba.memory.io[GBA_REG(DISPSTAT)];
+	bool interrupts = GBARegisterDISPSTATIsHblankIRQ(status);
+	uint32_t hblank = interrupts && !ignores_hblank(m) ? NEEDS_HBLANK : 0;
+	if (line_channels(m)) {
+		hblank = NEEDS_HBLANK | (interrupts ? 0 : ONLY_FOR_DMA);
+	}
+	return hblank | (GBARegisterDISPSTATIsVcounterIRQ(status) ? NEEDS_LINE | (status & 0xFF00) : 0);
 }
 
 /* The time of the next step that starts an interrupt, a DMA or a frame, at either speed. */
@@ -74,7 +87,9 @@ uint32_t video_deadline(const struct Machine* m) {
 	}
 	int32_t after = (line - video->vcount) * VIDEO_HORIZONTAL_LENGTH;
 	int32_t hblank = VIDEO_HDRAW_LENGTH + (video->event.callback == _startHblank ? 0 : VIDEO_HORIZONTAL_LENGTH);
-	if (needed & NEEDS_HBLANK && hblank < after) {
+	/* No DMA starts this far into V-blank. */
+	bool in_vain = video->vcount > LINES + 1 && needed & ONLY_FOR_DMA;
+	if (needed & NEEDS_HBLANK && hblank < after && !in_vain) {
 		after = hblank;
 	}
 	return line_start(video) + after;
@@ -91,6 +106,62 @@ void video_replan(struct Machine* m) {
 		mTimingDeschedule(&m->gba.timing, &m->video_wake);
 		plan(m);
 	}
+}
+
+/* The DMA of a scanline effect: one halfword a line, from a table in work RAM to a register that
+ * only the picture depends on. NULL if H-blanks do anything else. */
+static struct GBADMA* line_effect(struct Machine* m) {
+	GBARegisterDISPSTAT status = m->gba.memory.io[GBA_REG(DISPSTAT)];
+	unsigned channels = line_channels(m);
+	if (channels & (channels - 1) || !channels || (GBARegisterDISPSTATIsHblankIRQ(status) && !ignores_hblank(m))) {
+		return NULL;
+	}
+	struct GBADMA* dma = &m->gba.memory.dma[ctz32(channels)];
+	uint32_t to = dma->nextDest - GBA_BASE_IO, from = dma->nextSource;
+	bool shown = (to >= GBA_REG_BG0HOFS && to <= GBA_REG_BG3VOFS) || to == GBA_REG_WIN0H || to == GBA_REG_WIN1H ||
+	             to == GBA_REG_BLDALPHA || to == GBA_REG_BLDY;
+	bool stays = GBADMARegisterGetDestControl(dma->reg) == GBA_DMA_INCREMENT_RELOAD ? dma->dest == dma->nextDest : !dma->destOffset;
+	bool listed = dma->sourceOffset == 2 && (from - GBA_BASE_EWRAM < GBA_SIZE_EWRAM - 2 * LINES || from - GBA_BASE_IWRAM < GBA_SIZE_IWRAM - 2 * LINES);
+	bool simple = GBADMARegisterGetTiming(dma->reg) == GBA_DMA_TIMING_HBLANK && GBADMARegisterIsRepeat(dma->reg) &&
+	              !GBADMARegisterIsDoIRQ(dma->reg) && !GBADMARegisterGetWidth(dma->reg) && dma->count == 1 && !dma->nextCount;
+	return shown && stays && listed && simple && !((to | from) & 1) ? dma : NULL;
+}
+
+/* Takes the coming lines of a scanline effect at once, for a CPU that only waits meanwhile and that
+ * the caller then brings past them. One more such line is always left to follow before any other
+ * event, and that sets the rest of the DMA's state. */
+struct Stalls video_skip_effect(struct Machine* m) {
+	struct GBA* gba = &m->gba;
+	struct GBAVideo* video = &gba->video;
+	if (!(m->video_needs & NEEDS_HBLANK) || gba->timing.root != &m->video_wake) {
+		return (struct Stalls) { 0 };
+	}
+	int y = video->vcount + (video->event.callback != _startHblank), end = LINES, wanted = m->video_needs >> 8;
+	uint32_t first = line_start(video) + (y - video->vcount) * VIDEO_HORIZONTAL_LENGTH + VIDEO_HDRAW_LENGTH;
+	if (m->video_needs & NEEDS_LINE && wanted > video->vcount && wanted < end) {
+		end = wanted;
+	}
+	int count = end - 1 - y;
+	if (m->video_wake.next) {
+		int room = (int32_t) (m->video_wake.next->when - first - VIDEO_HBLANK_LENGTH) / VIDEO_HORIZONTAL_LENGTH;
+		count = room < count ? room : count;
+	}
+	struct GBADMA* dma = count > 0 && first == m->video_wake.when ? line_effect(m) : NULL;
+	if (!dma) {
+		return (struct Stalls) { 0 };
+	}
+	for (int line = m->drawing ? 0 : count - 1; line < count; ++line) {
+		pass(m, first + line * VIDEO_HORIZONTAL_LENGTH);
+		GBAIOWrite(gba, dma->nextDest - GBA_BASE_IO, GBAView16(&m->cpu, dma->nextSource + 2 * line));
+	}
+	const char* waits = gba->memory.waitstatesNonseq16;
+	int32_t cycles = 4 + waits[dma->nextSource >> BASE_OFFSET] + waits[GBA_REGION_IO];
+	dma->nextSource += 2 * count;
+	mTimingDeschedule(&gba->timing, &m->video_wake);
+	plan(m);
+	m->cpu.nextEvent = m->video_wake.when - gba->timing.masterCycles;
+	/* A DMA takes three cycles to start. */
+	return (struct Stalls) { count, first + 3 - gba->timing.masterCycles, cycles };
 }
 
 static void wake(struct mTiming* timing, void* context, uint32_t late) {

@@ -100,6 +100,18 @@ static bool is_in_round(const struct Machine* m, unsigned at) {
 	return same;
 }
 
+/* Goes on from the instruction `at` by whole rounds towards `deadline`, and then by instructions
+ * until `due`. Returns the one that is next. */
+static unsigned go_round(struct Machine* m, unsigned at, int32_t deadline, int32_t due) {
+	const struct Wait* wait = &m->wait;
+	int32_t cycles = m->cpu.cycles + (deadline - m->cpu.cycles) / wait->period * wait->period;
+	for (; cycles < due; at = at + 1 < wait->length ? at + 1 : 0) {
+		cycles += wait->cycles[at];
+	}
+	m->cpu.cycles = cycles;
+	return at;
+}
+
 bool waiting_step(struct Machine* m) {
 	struct ARMCore* cpu = &m->cpu;
 	const struct Wait* wait = &m->wait;
@@ -110,10 +122,14 @@ bool waiting_step(struct Machine* m) {
 		}
 		return !at;
 	}
-	cpu->cycles += (wait_deadline(m) - cpu->cycles) / wait->period * wait->period;
-	for (; cpu->cycles < cpu->nextEvent; at = at + 1 < wait->length ? at + 1 : 0) {
-		cpu->cycles += wait->cycles[at];
+	if (m->turbo && !m->stock) {
+		struct Stalls stalls = video_skip_effect(m);
+		for (int32_t due = stalls.first; stalls.count--; due += VIDEO_HORIZONTAL_LENGTH) {
+			at = go_round(m, at, due, due);
+			cpu->cycles += stalls.cycles;
+		}
 	}
+	at = go_round(m, at, wait_deadline(m), cpu->nextEvent);
 	const struct Moment* moment = &wait->moments[at];
 	memcpy(cpu->gprs, moment->registers, sizeof(moment->registers));
 	cpu->cpsr.packed = moment->status;

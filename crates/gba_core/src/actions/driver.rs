@@ -87,7 +87,7 @@ impl<'a> Driver<'a> {
 
     /// Notes how the battle ended, if it has. Says whether a battle is still going on or closing.
     pub fn watch_battle(&mut self) -> bool {
-        let phase = self.battle().map(|battle| battle.phase);
+        let phase = self.game.battle_outcome(&self.pad.memory());
         self.facts.battle_result =
             phase.filter(|phase| phase.is_over()).or(self.facts.battle_result);
         phase.is_some() || self.scene.mode.is_battle()

@@ -26,7 +26,7 @@ use map::{FieldMoves, Map, MapKey, Place, Player};
 use menu::{Entry, Keyboard, Menu};
 use overworld::{Overworld, Safari};
 use scene::{Dialog, Scene};
-use team::{Bag, Battle, Party, Storage, Trainer};
+use team::{Bag, Battle, Party, Phase, Storage, Trainer};
 
 /// The decoders of one cartridge. Each gives `None` where its view does not apply or cannot be
 /// trusted, and none may panic or hang on any memory.
@@ -80,6 +80,10 @@ pub trait Game: hidden::Hidden + art::Art + Send + Sync {
     /// The battle, from when both sides are known until the field returns, also while its bag
     /// or party menu is open.
     fn battle(&self, m: &Memory) -> Option<Battle>;
+    /// The phase of `battle`, but `Resolving` until it is over. It is asked on every frame.
+    fn battle_outcome(&self, m: &Memory) -> Option<Phase> {
+        self.battle(m).map(|it| if it.phase.is_over() { it.phase } else { Phase::Resolving })
+    }
     fn trainer(&self, m: &Memory) -> Option<Trainer>;
 
     /// The ids of all this game's milestones, in story order.

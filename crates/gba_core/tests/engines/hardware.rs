@@ -6,6 +6,7 @@ use fastrand::Rng;
 use gba_core::buttons::Buttons;
 use gba_core::emulator::{Engine, Speed};
 
+use crate::instructions::WAIT_STATES;
 use crate::program::{DATA, INTERRUPT_LOG, Program, SPEEDS};
 
 const FOREVER: u16 = 0xE7FE;
@@ -79,6 +80,46 @@ fn a_wait_ends_on_time_whatever_the_display_starts() {
         // As above, and then adds the timer to r4.
         program.emit(&[0x6801, 0x6802, 0x428A, 0xD0FC, 0x881D, 0x1964, 0xE7F8]);
         program.compare_engines(Speed::Accurate, 8, &format!("{status:#x}, {start_at}"));
+    }
+}
+
+#[test]
+fn a_scanline_effect_holds_up_a_wait_as_in_mgba() {
+    for seed in 0..crate::rounds(60) as u64 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut program = with_noise(rng);
+        let table = WRITABLE[rng.usize(..2)] + 0x400;
+        // Noise for the table, the colours and a background, which a window and a fade act on.
+        for to in [table, 0x0500_0000, 0x0600_0000] {
+            program.store(0x0400_00D4, DATA);
+            program.store(0x0400_00D8, to);
+            program.store(0x0400_00DC, 0x8400_0100 + 256 * u32::from(to == 0x0600_0000));
+        }
+        program.store(0x0400_0000, 0x2100);
+        program.store(0x0400_0040, 0x20D0);
+        program.store(0x0400_0044, 0x1090);
+        program.store(0x0400_0048, 0x0001_0021);
+        program.store(0x0400_0050, 0x00A1);
+        program.store(0x0400_0204, WAIT_STATES[rng.usize(..4)]);
+        program.store(0x0400_0100, 0x00C0_0000 * rng.u32(..2) + rng.u32(..0xE000));
+        program.store(
+            0x0400_0004,
+            [0x0008, 0x0008, 0x0018, 0x28 | rng.u32(..228) << 8][rng.usize(..4)],
+        );
+        let (start, channel) = (program.here(), 0x0400_00B0 + 12 * rng.u32(..4));
+        let control = [0xA260, 0xA260, 0xA240, 0xA200, 0xA060, 0xE260, 0xA660][rng.usize(..7)];
+        program.store(channel + 8, 0);
+        program.store(channel, table);
+        program.store(channel + 4, 0x0400_0000 + [0x10, 0x12, 0x40, 0x54][rng.usize(..4)]);
+        program.store(channel + 8, control << 16 | 1);
+        program.set(0, INTERRUPT_LOG + 4);
+        program.emit(&[0x6801, 0x6802, 0x428A, 0xD0FC]); // as above
+        program.call(start);
+        let mut drawn = program.compare_engines(Speed::Turbo, 8, &format!("seed {seed}"));
+        let mut unseen = program.start(Speed::Turbo, Engine::Native);
+        unseen.run(8, Buttons::NONE);
+        assert_eq!(unseen.state_digest(), drawn.state_digest(), "seed {seed}");
+        assert_eq!(unseen.digest(), drawn.digest(), "seed {seed}");
     }
 }
 

@@ -142,7 +142,7 @@ impl<'a> Snapshot<'a> {
         Some(transformed.then(|| self.stored(party + 100 * slot))??.species())
     }
 
-    fn opponent(&self, battler: u32) -> Option<Opponent> {
+    pub fn opponent(&self, battler: u32) -> Option<Opponent> {
         let at = self.battler(battler);
         let (hp, max_hp) = (self.m.u16(at + 0x28), self.m.u16(at + 0x2C));
         let species_id = self.own_species(battler).unwrap_or(self.m.u16(at));

@@ -49,7 +49,7 @@ use super::map::{FieldMoves, Map, MapKey, Place, Player};
 use super::menu::{Entry, Keyboard, Menu};
 use super::overworld::Safari;
 use super::scene::{Dialog, Scene};
-use super::team::{Bag, Battle, Party, Storage, Trainer};
+use super::team::{Bag, Battle, Party, Phase, Storage, Trainer};
 use crate::editions::{Edition, Language, Names, Symbols};
 use crate::memory::Memory;
 use addresses::Addresses;
@@ -207,6 +207,12 @@ impl Game for Gen3 {
 
     fn battle(&self, m: &Memory) -> Option<Battle> {
         self.look(m).battle()
+    }
+
+    fn battle_outcome(&self, m: &Memory) -> Option<Phase> {
+        let now = self.look(m);
+        now.battle_is_set_up().then(|| now.opponent(1))??;
+        Some(now.outcome().unwrap_or(Phase::Resolving))
     }
 
     fn trainer(&self, m: &Memory) -> Option<Trainer> {
