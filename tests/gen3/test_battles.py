@@ -70,6 +70,14 @@ def test_a_declined_nickname_is_no_longer_a_question(stage, family):
     assert "BOX" in transcript[-1]
 
 
+def test_an_accepted_nickname_is_no_longer_a_question(grass):
+    catch_one(grass)
+    grass.game.emulator.run(4, "a")
+    for _ in range(60):
+        menu = grass.game.wait(1).observation.menu
+        assert menu is None or menu.menu_id != "yes-no"
+
+
 def test_no_pp_is_refused_until_only_struggle_is_left(grass):
     grass.moves(0, [SPLASH, TACKLE], pp=1)
     game = grass.game

@@ -5,8 +5,8 @@ import struct
 import clankie
 from staging import ids, special, wild
 
-TACKLE, GROWL, WYNAUT, HM01, TM_CASE = 33, 45, 360, 339, 364
-DISABLE_STRUCTS = 0x020242BC
+TACKLE, GROWL, WYNAUT, HM01, TM_CASE, TEACHY_TV = 33, 45, 360, 339, 364, 366
+DISABLE_STRUCTS, START_CREDITS = 0x020242BC, 0x08175620
 
 
 def unbeaten(scene, *where):
@@ -144,3 +144,35 @@ def test_wallys_catch_is_his(roamer):
     scene.script(special(0xA0))  # StartWallyTutorialBattle
     lines = [scene.game.advance_dialog().effect for _ in range(4)]
     assert any("the lesson's teacher caught" in line for line in lines)
+
+
+def test_a_count_that_fills_one_box_is_not_told_in_parts(roamer):
+    scene = roamer("firered", "Route1", 12, 30)
+    scene.moves(1, [TACKLE, GROWL, 1, 2])
+    scene.give(TM_CASE, pocket=1)
+    scene.give(HM01, pocket=3)
+    scene.finish(lambda: scene.game.use_item("Cut", 1, read_on=True))
+    scene.game.select("yes", read_on=True)
+    boxes = scene.game.select("tackle", read_on=True).transcript
+    assert [box[-5:] for box in boxes if box.startswith("1,")] == ["Poof!"]
+
+
+def test_teachy_tv_is_read_once_and_whole_and_no_wiped_box_is_shown(roamer):
+    scene = roamer("firered", "Route1", 12, 30)
+    scene.give(TEACHY_TV, pocket=1)
+    game = scene.game
+    game.use_item("Teachy TV")
+    game.press("a")
+    assert any(game.wait(30).observation.dialog for _ in range(60))
+    start, boxes = game.emulator.save_state(), game.advance_dialog().transcript
+    assert len(boxes) > 6
+    assert sum("HELLO, TRAINERS" in box for box in boxes) == 2
+    game.emulator.load_state(start)
+    assert game.press("b", hold_frames=2).observation.dialog is None
+
+
+def test_a_long_film_is_waited_for_as_long_as_the_limit_allows(roamer):
+    scene = roamer("emerald", "Route101", 10, 10)
+    scene.write(scene.at["gMain"] + 4, "I", START_CREDITS | 1)
+    stops = [scene.game.advance_dialog().stop_reason for _ in range(4)]
+    assert stops == ["frame_bound_reached"] * 4

@@ -227,7 +227,10 @@ def _selection(turn: Turn, selection: Selection) -> None:
             cursor = confirmations[0 if turn.action.read_on else -1].cursors[menu.menu_id]
         except KeyError:
             return
-        turn.test("chose", cursor == menu.entries.index(entry), cursor)
+        # A partner's members keep their places, though the player may have fewer than three.
+        slot = entry.id.removeprefix("partner-slot-")
+        place = int(slot) if slot != entry.id else menu.entries.index(entry)
+        turn.test("chose", cursor == place, cursor)
 
 
 def _pp(facts: Facts) -> Counter[str]:
@@ -272,4 +275,6 @@ def _errand(turn: Turn) -> None:
             wanted = letters(turn.before.party.members[action.slot].species)
             out = [ours.species for ours in turn.witness.fighters()]
             # In a double battle, nothing happens until both have their orders.
-            turn.test("switched", wanted in out or (len(out) == 2 and not turn.trace.passages), out)
+            waits = len(out) == 2 and not turn.trace.passages
+            roared = any("draggedout" in passage for passage in turn.trace.passages)
+            turn.test("switched", wanted in out or waits or roared, out)

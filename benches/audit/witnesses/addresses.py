@@ -10,6 +10,7 @@ class Symbols:
     main: int
     tasks: int
     save_block1_ptr: int
+    templates: int
     lock_field_controls: int
     in_help_system: int | None
     vmap: int
@@ -48,6 +49,7 @@ _FIRERED = Symbols(
     main=0x030030F0,
     tasks=0x03005090,
     save_block1_ptr=0x03005008,
+    templates=0x8E0,
     lock_field_controls=0x03000F9C,
     in_help_system=0x0203F177,
     vmap=0x03005040,
@@ -88,6 +90,7 @@ _EMERALD = Symbols(
     main=0x030022C0,
     tasks=0x03005E00,
     save_block1_ptr=0x03005D8C,
+    templates=0xC70,
     lock_field_controls=0x03000F2C,
     in_help_system=None,
     vmap=0x03005DC0,
@@ -134,6 +137,7 @@ _RUBY_REV2 = replace(
     main=0x03001770,
     tasks=0x03004B20,
     save_block1_ptr=0x02025734,
+    templates=0xC20,
     lock_field_controls=0x030006A4,
     in_help_system=None,
     vmap=0x03004870,

@@ -123,6 +123,9 @@ class Gen3(Witness):
             "<BBBxIII", events
         )
         records = [people + 0x18 * n + 4 for n in range(people_count)]
+        # A map's script may have moved them, in the save block's copy.
+        moved = self._save_block() + self._at.templates
+        records += [moved + 0x18 * n + 4 for n in range(people_count)]
         records += [warps + 8 * n for n in range(warp_count)]
         records += [wires + 16 * n for n in range(wire_count)]
         return {struct.unpack("<hh", self.read(record, 4)) for record in records}

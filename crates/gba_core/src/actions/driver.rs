@@ -182,7 +182,10 @@ impl<'a> Driver<'a> {
                 shown.as_ref().map(|text| &text.lines) == text.as_ref().map(|text| &text.lines);
             shown_for = if same && text.is_some() { shown_for + 1 } else { 0 };
             if let Some(gone) = std::mem::replace(&mut shown, text).filter(|_| !same) {
-                self.facts.transcript.push(gone.lines.join(" "));
+                let (gone, next) = (gone.lines.join(" "), self.dialog());
+                if !next.is_some_and(|next| next.goes_on_from(&gone)) {
+                    self.facts.transcript.push(gone);
+                }
             }
             let rests = match (self.scene.mode, self.scene.control) {
                 (Mode::Unknown, _) => self.steady >= UNKNOWN_FRAMES,

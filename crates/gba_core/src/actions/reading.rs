@@ -156,12 +156,7 @@ impl Reader {
             {
                 now.lines[1..].iter().for_each(|line| last.extend([" ", line]));
             }
-            // A box may be filled by several messages, as in counting "1, 2, and".
-            Some(last)
-                if !last.ends_with(['.', '!', '?'])
-                    && now.lines.join(" ").starts_with(&*last)
-                    && before.is_some_and(|it| it.lines != now.lines) =>
-            {
+            Some(last) if now.goes_on_from(last) => {
                 *last = now.lines.join(" ");
             }
             _ => d.facts.transcript.push(now.lines.join(" ")),
@@ -193,8 +188,8 @@ impl Reader {
                 (d.steady >= UNKNOWN_FRAMES).then_some(Stop::ScreenUnknown)
             }
             Some(stop) => (d.steady >= STEADY_FRAMES).then_some(stop),
-            None => (self.idle >= PATIENCE_FRAMES && d.facts.transcript.is_empty())
-                .then_some(Stop::ScriptHolding),
+            None if self.idle < PATIENCE_FRAMES || !d.facts.transcript.is_empty() => None,
+            None => (!d.game.shows_film(&d.pad.memory())).then_some(Stop::ScriptHolding),
         }
     }
 

@@ -57,6 +57,10 @@ pub trait Game: hidden::Hidden + art::Art + Send + Sync {
     fn rolling(&self, _m: &Memory) -> bool {
         false
     }
+    /// What is on screen ends by itself, however long it is: the credits, say.
+    fn shows_film(&self, _m: &Memory) -> bool {
+        false
+    }
     fn safari(&self, _m: &Memory) -> Option<Safari> {
         None
     }

@@ -84,3 +84,11 @@ pub struct Dialog {
     #[serde(skip)]
     pub scrolled: bool,
 }
+
+impl Dialog {
+    /// A box may be filled by several messages, as in counting "1, 2, and".
+    pub fn goes_on_from(&self, earlier: &str) -> bool {
+        let rest = self.lines.join(" ").strip_prefix(earlier).map(str::len);
+        !earlier.ends_with(['.', '!', '?']) && rest.is_some_and(|rest| rest > 0)
+    }
+}

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from clankie.contracts import Action, Heal, PastTurn, Status, StopReason, SwapMembers, UseItem
+from clankie.contracts import (
+    Action,
+    GiveItem,
+    Heal,
+    PastTurn,
+    Status,
+    StopReason,
+    SwapMembers,
+    UseItem,
+)
 from clankie.contracts.observations import Member
 from clankie.minds.guide import medicine
 from clankie.minds.guide.moves import HMS, gain
@@ -81,6 +90,12 @@ def _center_is_near(player: Player) -> bool:
 
 
 def _improvements(player: Player, fighter: Member) -> Iterator[Action | None]:
+    # In another's hands it would take half of the fighter's experience.
+    sharer = next(
+        (m for m in player.members if "EXP" in (m.held_item or "") and m != fighter), None
+    )
+    if sharer and (spare := next((it for it in player.items if it.pocket == "berries"), None)):
+        yield GiveItem(item=spare.name, slot=sharer.slot)
     for item in player.items:
         move = item.teaches
         if move and move.id not in HMS and fighter.slot in (item.learners or ()):

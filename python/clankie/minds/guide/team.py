@@ -9,6 +9,7 @@ from clankie.contracts.observations import Item, Member, Move
 from clankie.minds.guide.fighting import BALLS
 from clankie.minds.guide.moves import HMS, gain, least_missed
 from clankie.minds.guide.player import Player, Script
+from clankie.minds.guide.supplies import Shop
 from clankie.minds.guide.travel import Go, Route, perform
 
 _PARTY = 6
@@ -29,6 +30,8 @@ class Wilds:
     end: tuple[int, int]
     road: tuple[str, ...] = ()
     """The maps that lead there, where it lies off the story's way."""
+    balls: Shop | None = None
+    """Where a hunt that has run out buys more."""
 
     def pace(self, player: Player, done: Callable[[], object]) -> Script:
         while not done():
@@ -85,6 +88,9 @@ class Teach:
             wilds = self.wilds if player.first_held(*BALLS) else None
             if pupil := _pupil(player, disc, disc.teaches, or_fighter=not wilds):
                 return (yield from perform(player, lesson(disc, disc.teaches, pupil)))
+            if not wilds and self.wilds and self.wilds.balls:
+                yield from self.wilds.balls.run(player)
+                wilds = self.wilds if player.first_held(*BALLS) else None
             if not (wilds and (yield from self._catch(player, wilds, tried))):
                 return False
         return True

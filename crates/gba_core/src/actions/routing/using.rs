@@ -85,6 +85,9 @@ impl Walker<'_> {
         d.wait(USE_FRAMES, |d| speaks(d) || (d.scene.control == Control::Free && d.steady >= 2))?;
         let now = d.occupants().into_iter().find(|who| who.local_id == boulder.local_id);
         if now.is_some_and(|now| now.at == boulder.at) {
+            if speaks(d) {
+                return Err(Stop::Transition);
+            }
             self.report.blocked_at = Some(boulder.at);
             return Err(Stop::StateChanged);
         }

@@ -17,9 +17,11 @@ const ACTION_WINDOW: u8 = 2;
 const ACTION_COLUMN: usize = 54;
 const TILED_ACTION_COLUMN: usize = 46;
 
-/// The battle script's commands that ask: `yesnoboxlearnmove`, `yesnoboxstoplearningmove`,
-/// `yesnobox` and `trygivecaughtmonnick`.
-const QUESTIONS: [u8; 4] = [0x5A, 0x5B, 0x67, 0xF3];
+/// The battle script's commands that ask: `yesnoboxlearnmove`, `yesnoboxstoplearningmove` and
+/// `yesnobox`.
+const QUESTIONS: [u8; 3] = [0x5A, 0x5B, 0x67];
+/// `trygivecaughtmonnick`, whose states 2 and 3 lead to the keyboard.
+const NICKNAME: u8 = 0xF3;
 
 // `gBattleTypeFlags`
 const DOUBLE: u32 = 1;
@@ -248,10 +250,12 @@ impl<'a> Snapshot<'a> {
 
     /// The battle screen's own yes/no box, which the evolution screen shares.
     pub fn battle_yes_no(&self) -> Option<Window<'a>> {
-        // A declined nickname leaves the box drawn, and nobody listening.
+        // An answered nickname leaves the box drawn, and nobody listening.
         let asks = match self.screen? {
             Screen::Battle => {
-                self.state_of(self.at.battle_command, 0).is_some_and(|op| QUESTIONS.contains(&op))
+                let unanswered = !matches!(self.m.u8(self.at.battle_scratch), 2 | 3);
+                let asks = |op| QUESTIONS.contains(&op) || (op == NICKNAME && unanswered);
+                self.state_of(self.at.battle_command, 0).is_some_and(asks)
                     || self.roles(self.at.controllers).contains(&Role::ChooseYesNo)
             }
             screen => screen == Screen::Film,

@@ -51,7 +51,8 @@ impl<'a> Snapshot<'a> {
             let printer = self.at.printers + PRINTER_SIZE * u32::from(window.id);
             let text_box = TextBox { window, printer, active: self.m.u8(printer + ACTIVE) != 0 };
             let shaped = (window.top, window.rows) == shape;
-            if text_box.active {
+            // A show that is cut short leaves its printer on, in a box that it has wiped.
+            if text_box.active && (self.screen.is_some() || !window.is_blank()) {
                 return Some(text_box);
             }
             if finished.is_none() && shaped && window.columns > 14 && !window.is_blank() {
@@ -184,6 +185,8 @@ impl<'a> Snapshot<'a> {
             line.extend(to_come.next().map(|rest| format!("{gap}{rest}")));
         }
         lines.extend(to_come);
+        // The top line is on its way out.
+        lines.drain(..usize::from(last == SCROLL && lines.len() > 2));
         (!lines.is_empty()).then_some(Dialog { lines, printing, scrolled: true })
     }
 }

@@ -146,7 +146,9 @@ impl<'a> Snapshot<'a> {
         match (hearing, self.screen, text_box) {
             // The frame does much, as when it loads. A standard menu listens before it is drawn.
             (Some(Hearing::Nothing), ..) | (None | Some(Hearing::Menu), Some(_), _) => None,
-            (Some(Hearing::A), _, Some(text_box)) if text_box.active => {
+            (Some(Hearing::A), _, Some(text_box)) | (Some(Hearing::B), None, Some(text_box))
+                if text_box.active =>
+            {
                 Some(Focus::Text(text_box, self.printer_control(&text_box)))
             }
             (Some(Hearing::A), _, Some(text_box)) => Some(Focus::Text(text_box, Control::Waiting)),

@@ -173,6 +173,10 @@ impl Game for Gen3 {
         self.look(m).rolling()
     }
 
+    fn shows_film(&self, m: &Memory) -> bool {
+        self.look(m).screen == Some(roles::Screen::Film)
+    }
+
     fn safari(&self, m: &Memory) -> Option<Safari> {
         self.look(m).safari()
     }

@@ -15,14 +15,18 @@ _MAGMA, _AQUA, _CAVERN = "magma-hideout", "aqua-hideout", "seafloor-cavern"
 _SPACE, _ICE_GYM = "mossdeep-city/space-center", "sootopolis-city/gym-1f"
 _ROAD, _LEAGUE, _LOBBY = "victory-road", "ever-grande-city", "ever-grande-city/pokemon-league-1f"
 
+_MAUVILLE, _MOSSDEEP = (
+    Shop(f"{town}/mart", 1, 3, town, great_ball=8, ultra_ball=8)
+    for town in ("mauville-city", "mossdeep-city")
+)
 _ROUTE_103 = Wilds("route-103", (4, 4), (7, 11))
 _ROUTE_116 = Wilds("route-116", (6, 14), (13, 16))
 _GRANITE = Wilds("granite-cave/1f", (28, 7), (36, 10))
-_ROUTE_117 = Wilds("route-117", (29, 16), (33, 16))
+_ROUTE_117 = Wilds("route-117", (29, 16), (33, 16), balls=_MAUVILLE)
 _ROUTE_112 = Wilds("route-112", (19, 43), (27, 46))
-_ROUTE_118 = Wilds("route-118", (49, 9), (54, 10))
+_ROUTE_118 = Wilds("route-118", (49, 9), (54, 10), balls=_MAUVILLE)
 _ROUTE_120 = Wilds("route-120", (13, 37), (15, 38))
-_ROUTE_124 = Wilds("route-127", (26, 3), (26, 20))
+_ROUTE_124 = Wilds("route-127", (26, 3), (26, 20), balls=_MOSSDEEP)
 _SHOAL = Wilds("shoal-cave/low-tide-entrance-room", (14, 28), (25, 24), road=("route-125",))
 _CAVE = Wilds(f"{_ROAD}/1f", (31, 4), (31, 13))
 

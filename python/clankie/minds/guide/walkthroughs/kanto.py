@@ -10,11 +10,15 @@ _LAB, _COTTAGE = "pallet-town/professor-oaks-lab", "route-25/sea-cottage"
 _HIDEOUT, _TOWER, _MANSION = "rocket-hideout", "pokemon-tower", "pokemon-mansion"
 _ROAD, _LOBBY, _LEAGUE = "victory-road", "indigo-plateau/pokemon-center-1f", "pokemon-league"
 
+_VERMILION, _FUCHSIA = (
+    Shop(f"{town}/mart", 2, 3, town, great_ball=8, poke_ball=8)
+    for town in ("vermilion-city", "fuchsia-city")
+)
 _ROUTE_2 = Wilds("route-2", (2, 2), (8, 8))
 _ROUTE_24 = Wilds("route-24", (3, 19), (3, 31))
-_ROUTE_6 = Wilds("route-6", (2, 22), (16, 22))
+_ROUTE_6 = Wilds("route-6", (2, 22), (16, 22), balls=_VERMILION)
 _ROUTE_16 = Wilds("route-16", (33, 5), (41, 7))
-_ROUTE_15 = Wilds("route-15", (20, 10), (37, 11))
+_ROUTE_15 = Wilds("route-15", (20, 10), (37, 11), balls=_FUCHSIA)
 _HALL = Wilds(f"{_MANSION}/1f", (2, 28), (15, 17))
 _CAVE = Wilds(f"{_ROAD}/2f", (37, 10), (46, 11))
 
