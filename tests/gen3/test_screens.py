@@ -174,5 +174,6 @@ def test_teachy_tv_is_read_once_and_whole_and_no_wiped_box_is_shown(roamer):
 def test_a_long_film_is_waited_for_as_long_as_the_limit_allows(roamer):
     scene = roamer("emerald", "Route101", 10, 10)
     scene.write(scene.at["gMain"] + 4, "I", START_CREDITS | 1)
+    scene.game.wait(10)
     stops = [scene.game.advance_dialog().stop_reason for _ in range(4)]
     assert stops == ["frame_bound_reached"] * 4

@@ -71,8 +71,8 @@ async def test_an_errand_that_ran_out_of_presses_carries_on_after_time_has_passe
     clerk = shopper.look().observation.overworld.occupants[0]
     shopper.perform(parse_action({"kind": "interact", "x": clerk.x, "y": clerk.y}))
     money = shopper.look().observation.trainer.money
-    console = Console(game(None), shopper.emulator.save_state(), "turbo", paced=False)
-    console._twin.limits, tries = Limits(max_inputs=2), 0
+    state, tries = shopper.emulator.save_state(), 0
+    console = Console(game(None), state, "turbo", paced=False, limits=Limits(max_inputs=2))
     while (
         played := await console.perform(Buy(item="TONIC", quantity=2))
     ).report.stop_reason == "input_bound_reached":

@@ -107,6 +107,10 @@ impl<'a> Snapshot<'a> {
         // A finished printer's string may have been overwritten, or the box filled in at once.
         let mut lines = self.fonts().lines(&text_box.window);
         if lines.is_empty() {
+            // An angler's dots are no text, and outlast the wait by a frame.
+            if self.runs(Role::Fishing) {
+                return None;
+            }
             lines.push(UNREADABLE.to_owned());
         }
         // The string is exact where pixels are not: in icons, dots, and O against 0.
