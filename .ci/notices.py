@@ -24,7 +24,8 @@ def cargo(*arguments: str) -> str:
 
 def notice(folder: Path) -> str:
     files = {path.stem.lower(): path for path in folder.iterdir()}
-    text = (files.get("license-mit") or files["license"]).read_text("utf-8")
+    chosen = files.get("license-mit") or files.get("license-zlib") or files["license"]
+    text = chosen.read_text("utf-8")
     paragraphs = "\n".join(line.strip() for line in text.strip().splitlines()).split("\n\n")
     return "\n\n".join(textwrap.fill(" ".join(each.split()), 80) for each in paragraphs)
 
