@@ -13,7 +13,7 @@ import pytest
 import clankie
 from clankie.bench.speed.measure import mean_ratio, measure, play
 from clankie.bench.speed.runners import LIBRETRO, PEERS, open_runners
-from clankie.bench.speed.workloads import STEP, make_workloads
+from clankie.bench.speed.workloads import EARLY, HELD_OUT, LATE, STEP, make_workloads
 from clankie.body import tape
 from clankie.journal.reader import Reader
 
@@ -76,11 +76,12 @@ def test_walking_indoors_in_steps_of_16(game, runner, rom, benchmark):
     assert picture.std() > 0
 
 
-def test_frame_rates(rom, data_file, report, figure):
+@pytest.mark.parametrize("scenes", [EARLY | LATE, HELD_OUT], ids=["profiled", "held_out"])
+def test_frame_rates(scenes, rom, data_file, report, figure):
     results = []
     for game in GAMES:
-        workloads = make_workloads(rom(game), late=True)
-        assert len(workloads) >= 7, "the guide did not find the scenes"
+        workloads = make_workloads(rom(game), scenes)
+        assert len(workloads) >= len(scenes) - 1, "the guide did not find the scenes"
         for result in measure(rom(game), workloads, ROUNDS, data_file("peers/gpsp_libretro.so")):
             results.append(result)
             rates = ", ".join(f"{name} {rate:,.0f}" for name, rate in result.rates.items())

@@ -35,10 +35,16 @@ def speed(
     from rich.console import Console
 
     from clankie.bench.speed.measure import measure
-    from clankie.bench.speed.workloads import make_workloads
+    from clankie.bench.speed.workloads import EARLY, LATE, make_workloads
 
     with Console(stderr=True).status("finding the scenes") as status:
-        results = measure(rom, make_workloads(rom, late=late), rounds, libretro, status.update)
+        results = measure(
+            rom,
+            make_workloads(rom, EARLY | LATE if late else EARLY),
+            rounds,
+            libretro,
+            status.update,
+        )
     if as_json:
         print_json({"rounds": rounds, "results": [_as_json(result) for result in results]})
     else:

@@ -61,35 +61,45 @@ def _walking(places: str, gait: str = "foot") -> _Scene:
     return _Scene(_WALK, shows)
 
 
-_EARLY = {
+EARLY = {
     "indoors": _walking(".*-1f"),
     "route": _walking(r"route-\d+|.*fern-trail"),
     "battle": _Scene(_PRESS, lambda seen: seen.battle is not None),
     "dialog": _Scene(_PRESS, lambda seen: seen.overworld is not None and seen.dialog is not None),
 }
-_LATE = {
+LATE = {
     "cave": _walking("(mt-moon|granite-cave)/.*"),
     # Fog in FireRed, and falling ash or rain in Emerald.
     "weather": _walking(".*pokemon-tower.*[3-7]f|route-11[39]"),
     "water": _walking(".*", "surf"),
     "double battle": _Scene(_PRESS, lambda seen: bool(seen.battle and seen.battle.second_opponent)),
 }
+HELD_OUT = {
+    "forest": _walking("viridian-forest|petalburg-woods"),
+    "city": _walking("vermilion-city|slateport-city"),
+    "gym": _walking("(cerulean|mauville)-city/gym"),
+    "tunnel": _walking("rock-tunnel/.*|meteor-falls/.*"),
+    "later battle": _Scene(
+        _PRESS, lambda seen: bool(seen.battle and seen.battle.opponent.level > 20)
+    ),
+}
+"""For headline figures. No optimisation may be profiled on them."""
 
 
-def make_workloads(rom: Source | None, *, late: bool = False) -> list[Workload]:
-    """Each scene where the guide first finds it. For the `late` ones it plays for a minute or two.
+def make_workloads(rom: Source | None, scenes: dict[str, _Scene] = EARLY) -> list[Workload]:
+    """Each scene where the guide first finds it. Beyond the `EARLY` ones that takes a minute or two.
 
     A cartridge that is not decoded gets one workload: pressing A and Start after power-on.
     """
     body, trial = LocalBody(rom), LocalBody(rom)
     game, guide = Game(body), Guide()
     is_practice = body.identity.game == "practice"
-    scenes = _EARLY | _LATE if late and not is_practice else _EARLY
+    scenes = EARLY if is_practice else scenes
     found: dict[str, Workload] = {}
     tried: set[tuple[str, int]] = set()
     played: Inputs = ()
     free, since = body.emulator.save_state(), 0
-    for _ in range((150 if scenes is _EARLY else 2500) if body.identity.game else 0):
+    for _ in range((150 if scenes is EARLY else 2500) if body.identity.game else 0):
         decision = guide.decide(game.view())
         if "dialog" not in found and "read_on" in type(decision.action).model_fields:
             plain = decision.action.model_copy(update={"read_on": False})

@@ -152,17 +152,6 @@ class Push:
 
 
 @dataclass(frozen=True)
-class Do:
-    """Carry out any action, on this map if one is given."""
-
-    action: Action
-    place: str | None = None
-
-    def run(self, player: Player) -> Script:
-        return perform(player, self.action, self.place)
-
-
-@dataclass(frozen=True)
 class Fly:
     """Go to a town that was visited: by air where that can be done, and otherwise on foot."""
 
