@@ -87,7 +87,7 @@ HELD_OUT = {
 
 
 def make_workloads(rom: Source | None, scenes: dict[str, _Scene] = EARLY) -> list[Workload]:
-    """Each scene where the guide first finds it. Beyond the `EARLY` ones that takes a minute or two.
+    """Each scene where the guide first finds it. Past the `EARLY` ones that takes a minute.
 
     A cartridge that is not decoded gets one workload: pressing A and Start after power-on.
     """
