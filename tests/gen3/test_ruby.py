@@ -63,3 +63,16 @@ def test_the_pcs_item_menus_are_choices_and_reading_on_takes_nothing(ruby):
 def test_the_guide_plays_to_the_pokedex(rom, cartridge, tmp_path):
     run = clankie.play(rom(cartridge), mind="guide", until="pokedex", seed=1, journal_dir=tmp_path)
     assert run.outcome == "milestone_reached"
+
+
+def test_a_german_item_is_used_though_its_command_reads_ok(rom, guided):
+    def medicine(seen):
+        return seen.free and [item.id for item in seen.bag.items if item.pocket == "items"]
+
+    game = guided(clankie.open(rom("sapphire_de"), seed=21), medicine, 250)
+    item = medicine(game.observe())[0]
+    game.press("start")
+    game.select("bag", read_on=True)
+    assert any(game.select("next-pocket").observation.menu.entry(item) for _ in range(5))
+    commands = game.select(item).observation.menu.entries
+    assert ("use", "O.K.") in [(entry.id, entry.label) for entry in commands]

@@ -274,14 +274,20 @@ impl Line<'_> {
     }
 }
 
-/// FireRed draws O and 0 alike. They are zeros next to a digit, or away from any letter.
+/// FireRed draws O and 0 alike. They are zeros next to a digit, or away from any letter, but for
+/// initials as in K.O.
 fn with_zeros(text: &str) -> String {
     let letters: Vec<char> = text.chars().collect();
     let is_zero = |index: usize| {
         let before = letters[..index].iter().rfind(|&&letter| letter != 'O');
         let after = letters[index..].iter().find(|&&letter| letter != 'O');
         let mut beside = before.into_iter().chain(after);
-        beside.clone().any(char::is_ascii_digit) || !beside.any(|letter| letter.is_alphabetic())
+        let is_initial = match (&letters[..index], &letters[index + 1..]) {
+            (_, ['.', other, '.', ..]) | ([.., other, '.'], ['.', ..]) => other.is_uppercase(),
+            _ => false,
+        };
+        beside.clone().any(char::is_ascii_digit)
+            || !(is_initial || beside.any(|letter| letter.is_alphabetic()))
     };
     letters
         .iter()
@@ -320,5 +326,6 @@ mod tests {
     fn an_o_among_digits_is_a_zero() {
         assert_eq!(super::with_zeros("₽3O8O ×O1 TMO5 O/2O"), "₽3080 ×01 TM05 0/20");
         assert_eq!(super::with_zeros("NO, OAK ZOOM"), "NO, OAK ZOOM");
+        assert_eq!(super::with_zeros("O.K. K.O. O.5 Lv.O."), "O.K. K.O. 0.5 Lv.0.");
     }
 }
