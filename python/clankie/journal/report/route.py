@@ -50,7 +50,8 @@ class Sheet:
     """The period, whether it was walked, and an SVG path."""
     heat: list[tuple[float, float, float, str]]
     """A circle's centre, radius and words."""
-    names: list[tuple[Spot, str]]
+    names: list[tuple[Spot, str, bool]]
+    """With whether each would cover an earlier one, until the map is zoomed."""
     milestones: list[tuple[Spot, str]]
     turns: int
 
@@ -89,7 +90,10 @@ class Route:
                 picture := self.regions.draw(region),
                 [*self._paths(region, turns)],
                 self._heat(region, max(picture.width, picture.height) / 30),
-                [(spot, name) for spot, name in middles if spot and spot.region == region],
+                _spaced(
+                    [(spot, name) for spot, name in middles if spot and spot.region == region],
+                    max(picture.width, picture.height) / 100,
+                ),
                 [(spot, name) for spot, name in self._milestones if spot.region == region],
                 count,
             )
@@ -134,3 +138,17 @@ class Route:
             words = "\n".join(f"{name}: {count:,}" for name, count in places.most_common())
             circles.append((x, y, largest * sqrt(total / most), words))
         return sorted(circles, key=lambda circle: -circle[2])
+
+
+def _spaced(names: list[tuple[Spot, str]], letter: float) -> list[tuple[Spot, str, bool]]:
+    """`letter` is the width of one. Towns go before routes, whose names end in a number."""
+    placed: list[tuple[Spot, str, bool]] = []
+    for spot, name in sorted(names, key=lambda it: it[1][-1:].isdigit()):
+        covers = any(
+            abs(at.y - spot.y) < 1.5 * letter
+            and abs(at.x - spot.x) < letter * (len(name) + len(other)) / 2.2
+            for at, other, hidden in placed
+            if not hidden
+        )
+        placed.append((spot, name, covers))
+    return placed
