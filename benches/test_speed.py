@@ -76,12 +76,14 @@ def test_walking_indoors_in_steps_of_16(game, runner, rom, benchmark):
     assert picture.std() > 0
 
 
-@pytest.mark.parametrize("scenes", [EARLY | LATE, HELD_OUT], ids=["profiled", "held_out"])
-def test_frame_rates(scenes, rom, data_file, report, figure):
+@pytest.mark.parametrize(
+    ("scenes", "fewest"), [(EARLY | LATE, 7), (HELD_OUT, 3)], ids=["profiled", "held_out"]
+)
+def test_frame_rates(scenes, fewest, rom, data_file, report, figure):
     results = []
     for game in GAMES:
         workloads = make_workloads(rom(game), scenes)
-        assert len(workloads) >= len(scenes) - 2, "the guide did not find the scenes"
+        assert len(workloads) >= fewest, "the guide did not find the scenes"
         for result in measure(rom(game), workloads, ROUNDS, data_file("peers/gpsp_libretro.so")):
             results.append(result)
             rates = ", ".join(f"{name} {rate:,.0f}" for name, rate in result.rates.items())
